@@ -86,7 +86,7 @@ studies: $(READY)
 bench: $(READY)
 	$(BIN)/python -m tools.benchmark
 	$(BIN)/python -m tools.book.chapter_costs
-	$(BIN)/python -m tools.course.grading.benchmark
+	$(BIN)/python -m tools.benchmark.grading
 
 lock: $(READY)
 	$(BIN)/uv pip compile pyproject.toml --all-extras --group book --group checks --universal \

@@ -11,7 +11,7 @@ from importlib.machinery import ModuleSpec
 _SHORT = {
     "book": "chapter_costs colab editions executed notebooks refresh repository site_hooks "
     "site_launch site_omissions site_outputs student_site",
-    "course": "exercises grade grading handout quiz",
+    "course": "exercises grade handout quiz",
 }
 _FOLDER = {name: folder for folder, names in _SHORT.items() for name in names.split()}
 _FORWARD = """\

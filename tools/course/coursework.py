@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from tools.book.notebooks import read
+from tools.course.errors import GradingError
 from tools.course.exercises import SOURCE, assignments, choose, number
-from tools.course.grading import GradingError
-from tools.course.grading.assignment import Question, questions
+from tools.course.questions import Question, questions
 
 KEYS = ["title", "exercises", "secret", "student_id", "column", "maximum"]
 SHORT_SECRET = 12

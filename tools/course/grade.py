@@ -9,15 +9,17 @@ from pathlib import Path
 
 from tools.course.classlist import ClassList, read_class_list
 from tools.course.coursework import Coursework, read_coursework, whole_chapter
+from tools.course.errors import GradingError
 from tools.course.exercises import SOURCE
-from tools.course.grading import GradingError, folders, manual, report, results, upload
-from tools.course.grading.assignment import Catalogue
-from tools.course.grading.autograde import Autograder
-from tools.course.grading.course import Course
-from tools.course.grading.feedback import write_feedback
-from tools.course.grading.own_case import mark_cases
-from tools.course.grading.roster import Roster
-from tools.course.grading.submissions import NOT_READ, collect
+from tools.course.export import manual, report, results, upload
+from tools.course.export.feedback import write_feedback
+from tools.course.marking.own_case import mark_cases
+from tools.course.marking.roster import Roster
+from tools.course.questions import Catalogue
+from tools.course.store import folders
+from tools.course.store.autograde import Autograder
+from tools.course.store.course import Course
+from tools.course.submissions.collect import NOT_READ, collect
 
 TIMEOUT = 30
 Say = Callable[[str], None]

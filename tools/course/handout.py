@@ -14,9 +14,9 @@ from tools.book.notebooks import ROOT, read
 from tools.course.cases import TOOLS_CELL
 from tools.course.cases.bank import ANY_ID, Bank, practice_file
 from tools.course.coursework import Coursework, read_coursework
+from tools.course.errors import GradingError
 from tools.course.exercises import SOURCE, assignments, choose, generate, number, unlink
-from tools.course.grading import GradingError
-from tools.course.grading.assignment import only
+from tools.course.questions import only
 
 INSTRUCTIONS = """\
 # What Cross-Validation Measures: exercises

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from tests.tools.course import classroom as c
 from tools.book.notebooks import CHAPTERS
 from tools.course.exercises import SOURCE, assignments
-from tools.course.grading.assignment import Catalogue
-from tools.course.grading.names import Student, senders
-from tools.course.grading.spreadsheet import as_text, from_text, write_csv
-from tools.course.grading.submissions import collect, read_cells
+from tools.course.questions import Catalogue
+from tools.course.spreadsheet import as_text, from_text, write_csv
+from tools.course.submissions.collect import collect, read_cells
+from tools.course.submissions.names import Student, senders
 
 FILE = f"{c.THREE}.ipynb"
 

@@ -6,8 +6,8 @@ from tests.tools.course import classroom as c
 from tools.book.notebooks import ROOT, read
 from tools.course.exercises import assignments
 from tools.course.grade import grade
-from tools.course.grading.repair import repair
-from tools.course.grading.submissions import read_cells
+from tools.course.submissions.collect import read_cells
+from tools.course.submissions.repair import repair
 
 
 def plain(name=c.THREE):

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 import pytest
 
 from tools.course.exercises import assignments
-from tools.course.grading.names import UNKNOWN, senders
+from tools.course.submissions.names import UNKNOWN, senders
 
 ATTEMPT = "_attempt_2026-10-01-12-30-00"
 

@@ -10,9 +10,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from tests.tools.course import classroom as c
 from tools.course.exercises import assignments
-from tools.course.grading.assignment import answer, questions
-from tools.course.grading.repair import REDEFINED, REWORDED, STRAY, repair
-from tools.course.grading.submissions import read_cells
+from tools.course.questions import answer, questions
+from tools.course.submissions.collect import read_cells
+from tools.course.submissions.repair import REDEFINED, REWORDED, STRAY, repair
 
 RELEASED = c.released()
 CHECKS = ["sd-check", "se-check", "needed-check"]

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from tests.tools.course import classroom as c
+from tools.course.errors import GradingError
 from tools.course.grade import grade
-from tools.course.grading import GradingError
-from tools.course.grading.course import FORMAT, Course
+from tools.course.store.course import FORMAT, Course
 
 
 def thaw(version, root):

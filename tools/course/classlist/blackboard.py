@@ -20,7 +20,7 @@ from tools.course.classlist.headings import (
 from tools.course.classlist.layout import Layout, Platform, Request
 from tools.course.classlist.numbers import decimal_mark, number
 from tools.course.classlist.table import Row
-from tools.course.grading import GradingError
+from tools.course.errors import GradingError
 
 ITEM = re.compile(
     r"""(?sx) (?P<name>.+?) \s*

@@ -13,7 +13,7 @@ from tools.course.classlist.headings import first_headed, id_columns, name_colum
 from tools.course.classlist.layout import Layout, Platform, Request
 from tools.course.classlist.numbers import decimal_mark, number
 from tools.course.classlist.table import Row
-from tools.course.grading import GradingError
+from tools.course.errors import GradingError
 
 ITEM = re.compile(
     r"""(?six) (?P<name>.+?) [\s_]+

@@ -7,7 +7,7 @@ from tools.course.classlist.folding import lower, words
 from tools.course.classlist.headings import values
 from tools.course.classlist.numbers import number
 from tools.course.classlist.table import Row
-from tools.course.grading import GradingError
+from tools.course.errors import GradingError
 
 CALCULATED = "is worked out by the platform. Name the assignment's own column with --column"
 NOT_POINTS = (

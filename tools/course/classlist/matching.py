@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from tools.course.classlist.layout import Platform
 from tools.course.classlist.members import Member, Members, Roll
-from tools.course.grading.names import Student
+from tools.course.submissions.names import Student
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from tools.course.classlist.folding import (
 )
 from tools.course.classlist.layout import Layout
 from tools.course.classlist.table import Row
-from tools.course.grading import GradingError
+from tools.course.errors import GradingError
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from tools.course.classlist.headings import (
 from tools.course.classlist.layout import Layout, Platform, Request
 from tools.course.classlist.numbers import decimal_mark, number
 from tools.course.classlist.table import Row
-from tools.course.grading import GradingError
+from tools.course.errors import GradingError
 
 PARTICIPANT = re.compile(r"(?P<word>[^\W\d][^\d@]{2,}?)\s*(?P<number>\d+)")
 MODIFIED = re.compile(r"'?-|.*\d{4}.*\d[:.]\d\d.*")

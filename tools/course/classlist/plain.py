@@ -8,7 +8,7 @@ from tools.course.classlist.headings import headed, id_columns, id_like, name_co
 from tools.course.classlist.layout import Layout, Platform, Request
 from tools.course.classlist.numbers import decimal_mark
 from tools.course.classlist.table import Row
-from tools.course.grading import GradingError
+from tools.course.errors import GradingError
 
 MARK = "marks?|grades?|scores?|points"
 SUMMARIES = ("total", "average", "mean")

@@ -10,9 +10,9 @@ from tools.course.classlist.matching import Doubt
 from tools.course.classlist.members import Member, Roll
 from tools.course.classlist.numbers import scaled, written
 from tools.course.classlist.table import DELIMITERS, EMPTY, Table, read_table
-from tools.course.grading import GradingError
-from tools.course.grading.names import Student
-from tools.course.grading.spreadsheet import as_text
+from tools.course.errors import GradingError
+from tools.course.spreadsheet import as_text
+from tools.course.submissions.names import Student
 
 # How far down a header is looked for, under a title that someone has added.
 HEADER_ROWS = 10

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from bs4 import UnicodeDammit
 
-from tools.course.grading import GradingError
+from tools.course.errors import GradingError
 
 DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")

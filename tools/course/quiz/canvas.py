@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from lxml import etree
 from lxml.builder import ElementMaker
 
-from tools.course.grading import digest
+from tools.course.digests import digest
 from tools.course.quiz.arithmetic import typeset
 from tools.course.quiz.markup import FOR_PLATFORMS as RENDER
 from tools.course.quiz.questions import MultipleChoice, Numeric, Question, Quiz, Variant

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from tools.course.grading.formulas import formula
+from tools.course.export.formulas import formula
 from tools.course.quiz import QuizError
 
 

@@ -7,7 +7,7 @@ question leaves the others as they were.
 from collections import Counter
 from dataclasses import replace
 
-from tools.course.grading import digest
+from tools.course.digests import digest
 from tools.course.quiz.questions import MultipleChoice, Numeric, Question, Quiz, Variant
 
 SITE_SEED = "site"

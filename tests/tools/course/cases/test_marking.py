@@ -13,16 +13,16 @@ from tools.book.notebooks import execute, read
 from tools.course.cases.bank import Bank
 from tools.course.cases.notebook.cell import deal, fault, readings
 from tools.course.coursework import read_coursework
+from tools.course.errors import GradingError
 from tools.course.exercises import SOURCE
 from tools.course.grade import grade
-from tools.course.grading import GradingError
-from tools.course.grading.course import Course
-from tools.course.grading.names import Student
-from tools.course.grading.own_case import judge
-from tools.course.grading.repair import repair
-from tools.course.grading.roster import Roster
-from tools.course.grading.submissions import read_cells
 from tools.course.handout import hand_out
+from tools.course.marking.own_case import judge
+from tools.course.marking.roster import Roster
+from tools.course.store.course import Course
+from tools.course.submissions.collect import read_cells
+from tools.course.submissions.names import Student
+from tools.course.submissions.repair import repair
 
 EIGHT, SECRET = "08-group-leakage", "plum kettle orbit seven"
 BLANK = c.released(EIGHT)

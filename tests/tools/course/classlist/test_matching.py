@@ -12,7 +12,7 @@ from tests.tools.course.classlist.platforms import (
     people,
 )
 from tools.course.classlist import Doubt
-from tools.course.grading.names import Student
+from tools.course.submissions.names import Student
 
 CLASS = people(3)
 NAMESAKES = [*CLASS, Person(3, "Student", "A")]

@@ -12,7 +12,7 @@ from tests.tools.course.classlist.platforms import (
     to_csv,
 )
 from tools.course.classlist import read_class_list
-from tools.course.grading import GradingError
+from tools.course.errors import GradingError
 
 CLASS = people(3)
 gradebooks = pytest.mark.parametrize("platform", [Canvas(), Blackboard(), Brightspace()])

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.tools.course.classlist.platforms import PLATFORMS, Person, from_csv, people, to_csv
-from tools.course.grading.names import senders
+from tools.course.submissions.names import senders
 
 CLASS = [*people(3), Person(3, "Stüdent", "D'É")]
 A, B, C, D = CLASS

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from tools.course.grading import digest
-from tools.course.grading.platforms import Label, labels
+from tools.course.digests import digest
+from tools.course.submissions.platforms import Label, labels
 
 EXTENSIONS = re.compile(r"(?i)(\.(ipynb|json|txt|zip|pdf|html?|py|docx?|rar|7z))+$")
 COPY = re.compile(

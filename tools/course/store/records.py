@@ -4,9 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from tools.course.grading import digest
-from tools.course.grading.names import UNKNOWN, Student, Work, senders
-from tools.course.grading.submissions import Submission
+from tools.course.digests import digest
+from tools.course.submissions.collect import Submission
+from tools.course.submissions.names import UNKNOWN, Student, Work, senders
 
 
 @dataclass

@@ -5,10 +5,11 @@ As in manual.csv, a row's `key` says what the row showed, so only a change is ta
 
 from tools.course.cases.notebook.cell import tidy
 from tools.course.classlist import ClassList, Doubt, Member
-from tools.course.grading import GradingError, digest
-from tools.course.grading.course import Course
-from tools.course.grading.names import Student
-from tools.course.grading.spreadsheet import Row, from_text, read_csv, write_csv
+from tools.course.digests import digest
+from tools.course.errors import GradingError
+from tools.course.spreadsheet import Row, from_text, read_csv, write_csv
+from tools.course.store.course import Course
+from tools.course.submissions.names import Student
 
 COLUMNS = ["sender", "id", "file", "matched", "doubt", "is", "key"]
 IGNORE = "ignore"

@@ -14,13 +14,13 @@ from tools.course.cases import Choice, Number
 from tools.course.cases.bank import PRACTICE, Bank, faults
 from tools.course.cases.notebook.cell import read_report, tidy
 from tools.course.coursework import Coursework
-from tools.course.grading import escape
-from tools.course.grading.assignment import grade_id, questions, sections
-from tools.course.grading.course import Course
-from tools.course.grading.names import Student
-from tools.course.grading.repair import ABSENT
-from tools.course.grading.roster import Roster
-from tools.course.grading.submissions import read_cells
+from tools.course.markdown import escape
+from tools.course.marking.roster import Roster
+from tools.course.questions import grade_id, questions, sections
+from tools.course.store.course import Course
+from tools.course.submissions.collect import read_cells
+from tools.course.submissions.names import Student
+from tools.course.submissions.repair import ABSENT
 
 CASES_FILE = re.compile(r'(?m)^CASES = "(case-[\da-f-]+\.json)"')
 UNANSWERED = "not answered."

@@ -11,15 +11,16 @@ from nbformat import NotebookNode
 from nbgrader import utils
 
 from tools.book.notebooks import read
-from tools.course.grading import GradingError, digest
-from tools.course.grading.assignment import grade_id, is_added, questions
-from tools.course.grading.course import Course, version
-from tools.course.grading.execute import execute
-from tools.course.grading.names import senders
-from tools.course.grading.own_case import set_aside
-from tools.course.grading.records import Record, free_key, reconcile
-from tools.course.grading.repair import Repaired, repair
-from tools.course.grading.submissions import Problem, Submission, read_cells
+from tools.course.digests import digest
+from tools.course.errors import GradingError
+from tools.course.marking.execute import execute
+from tools.course.marking.own_case import set_aside
+from tools.course.questions import grade_id, is_added, questions
+from tools.course.store.course import Course, version
+from tools.course.store.records import Record, free_key, reconcile
+from tools.course.submissions.collect import Problem, Submission, read_cells
+from tools.course.submissions.names import senders
+from tools.course.submissions.repair import Repaired, repair
 
 MAX_WORKERS = 4
 GONE = "The file is no longer among the submissions, so these marks are for the stored copy."

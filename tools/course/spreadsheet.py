@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from tools.course.grading import GradingError
-from tools.course.grading.course import write_whole
+from tools.course.errors import GradingError
+from tools.writing import write_whole
 
 # What a spreadsheet would run as a formula, or turn into a number, date or truth value.
 CONVERTED = re.compile(
@@ -66,6 +66,6 @@ def write_csv(path: Path, columns: list[str], rows: list[Row]) -> None:
     writer.writerows([_shown(row.get(column)) for column in columns] for row in rows)
     try:
         # Without the byte-order mark, Excel garbles accents.
-        write_whole(path, text.getvalue(), "utf-8-sig")
+        write_whole(path, text.getvalue().encode("utf-8-sig", "replace"))
     except PermissionError:
         raise GradingError(f"Close {path} in your spreadsheet, and grade again.") from None

@@ -1,4 +1,4 @@
-"""Time the grading of thirty submissions: `python -m tools.course.grading.benchmark [CHAPTER]`.
+"""Time the grading of thirty submissions: `python -m tools.benchmark.grading [CHAPTER]`.
 
 One of them never ends. Exits with status 1 if they take five minutes or more. Needs Unix.
 """

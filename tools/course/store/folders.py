@@ -4,8 +4,8 @@ from pathlib import Path
 
 from tools.book.notebooks import ROOT
 from tools.course.coursework import Coursework
-from tools.course.grading import GradingError
-from tools.course.grading.course import Course
+from tools.course.errors import GradingError
+from tools.course.store.course import Course
 
 
 def check_places(submissions: Path, out: Path, inputs: list[Path]) -> None:

@@ -4,14 +4,14 @@ import shutil
 from collections import defaultdict
 from pathlib import Path
 
+from tools.course.digests import digest
 from tools.course.exercises import number
-from tools.course.grading import digest
-from tools.course.grading.course import Course, Mark
-from tools.course.grading.feedback import page_name
-from tools.course.grading.names import Student
-from tools.course.grading.records import Record
-from tools.course.grading.spreadsheet import Row, write_csv
-from tools.course.grading.submissions import Problem
+from tools.course.export.feedback import page_name
+from tools.course.spreadsheet import Row, write_csv
+from tools.course.store.course import Course, Mark
+from tools.course.store.records import Record
+from tools.course.submissions.collect import Problem
+from tools.course.submissions.names import Student
 
 LAST = ["notes", "file", "feedback", "reference"]
 NAMESAKE = "Another row has this name and chapter. Check whether one student sent both."

@@ -15,7 +15,7 @@ from nbgrader import utils
 from tools.book.notebooks import END_OF_GIVEN, FILES_CELL
 from tools.course.cases import REPORT_CELL
 from tools.course.cases.notebook.cell import read_report
-from tools.course.grading.assignment import (
+from tools.course.questions import (
     DEFINITION,
     HEADING,
     grade_id,

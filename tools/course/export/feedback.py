@@ -17,14 +17,15 @@ from pygments.formatters import HtmlFormatter
 
 from tools.book.notebooks import COLAB_CELL, read
 from tools.course.cases import TOOLS_CELL, WORK_CELL
+from tools.course.digests import digest
 from tools.course.exercises import unlink
-from tools.course.grading import digest, escape
-from tools.course.grading.assignment import grade_id, only
-from tools.course.grading.course import Course, Mark, write_whole
-from tools.course.grading.execute import QUIET
-from tools.course.grading.formulas import formula
-from tools.course.grading.records import Record
-from tools.course.grading.shrink import MAX_PAGE, shrink, size
+from tools.course.export.formulas import formula
+from tools.course.export.shrink import MAX_PAGE, shrink, size
+from tools.course.markdown import escape
+from tools.course.marking.execute import QUIET
+from tools.course.questions import grade_id, only
+from tools.course.store.course import Course, Mark, write_whole
+from tools.course.store.records import Record
 
 FORMGRADER = Path(str(files("nbgrader"))) / "server_extensions/formgrader"
 TEMPLATE = Path(__file__).with_name("page.html.j2")

@@ -10,9 +10,9 @@ from typing import Any
 
 from nbformat import NotebookNode, from_dict
 
-from tools.course.grading.assignment import Catalogue
-from tools.course.grading.files import File, find_files
-from tools.course.grading.names import Student, senders
+from tools.course.questions import Catalogue
+from tools.course.submissions.files import File, find_files
+from tools.course.submissions.names import Student, senders
 
 # What a hand-out or a platform's download brings with it.
 PACKAGING = re.compile(

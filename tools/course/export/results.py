@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from tools.course.classlist import Member
 from tools.course.coursework import Coursework
 from tools.course.exercises import number
-from tools.course.grading.names import UNKNOWN, Student
-from tools.course.grading.report import LAST, NAMESAKE, sender
-from tools.course.grading.roster import IGNORE, Roster
-from tools.course.grading.spreadsheet import Row
-from tools.course.grading.submissions import NOT_READ
+from tools.course.export.report import LAST, NAMESAKE, sender
+from tools.course.marking.roster import IGNORE, Roster
+from tools.course.spreadsheet import Row
+from tools.course.submissions.collect import NOT_READ
+from tools.course.submissions.names import UNKNOWN, Student
 
 
 @dataclass

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from tools.course.classlist import ClassList, Member
-from tools.course.grading.course import Course, write_whole
-from tools.course.grading.spreadsheet import Row
+from tools.course.spreadsheet import Row
+from tools.course.store.course import Course, write_whole
 
 SETTLED = ("final", "blank")
 
