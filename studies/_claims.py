@@ -13,7 +13,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tools.book.notebooks import COLAB_CELL, ROOT, NotebookError, code_cells, in_parallel, read
+from tools.notebooks import COLAB_CELL, ROOT, NotebookError, code_cells, in_parallel, read
 
 RECORDS = ROOT / "studies" / "results" / "claims"
 SEEDS = [101 + i for i in range(int(os.environ.get("CLAIM_SEEDS", "2")))]

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tools.book.notebooks import CHAPTERS, ROOT, SOLUTIONS, code_cells, read
 from tools.course.exercises import generate
+from tools.notebooks import CHAPTERS, ROOT, SOLUTIONS, code_cells, read
 
 MUTABLE = (set, list, np.ndarray, np.random.Generator, pd.DataFrame, pd.Series)
 HIDDEN = "### BEGIN HIDDEN TESTS"

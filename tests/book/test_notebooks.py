@@ -8,7 +8,7 @@ import sys
 import nbformat
 import pytest
 
-from tools.book.notebooks import CHAPTERS, CHECKED, COLAB_CELL, METADATA, ROOT, code_cells, read
+from tools.notebooks import CHAPTERS, CHECKED, COLAB_CELL, METADATA, ROOT, code_cells, read
 
 
 def unchecked_cells(notebook):

@@ -8,9 +8,9 @@ import pytest
 from bs4 import BeautifulSoup
 from nbconvert.filters import markdown2html_mistune
 
-from tools.book.notebooks import COLAB_CELL, ROOT, code_cells, read
 from tools.book.plain import manifest
 from tools.book.plain.links import ABSOLUTE, FOLDER, file_name
+from tools.notebooks import COLAB_CELL, ROOT, code_cells, read
 
 PLAIN = ROOT / FOLDER
 SOURCES = {

@@ -10,7 +10,7 @@ from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_predict
 
 import foldwise as fw
-from tools.book.notebooks import ROOT, read
+from tools.notebooks import ROOT, read
 
 (RECIPE,) = (c.source for c in read(ROOT / "book" / "16-audit.ipynb").cells if c.id == "recipe")
 RATES = fw.datasets.fertility()

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from tools.book.notebooks import CHAPTERS, ROOT, SOLUTIONS, read
 from tools.course.coursework import read_coursework
+from tools.notebooks import CHAPTERS, ROOT, SOLUTIONS, read
 
 NOTES = (ROOT / "book" / "teaching.md").read_text("utf-8")
 CAPSTONE = "17"

@@ -8,7 +8,7 @@ import pytest
 
 from tests.browser.site import PREFIX
 from tests.chromium import DESKTOP, PHONE
-from tools.book.notebooks import ROOT
+from tools.notebooks import ROOT
 
 AXE = ROOT / ".venv" / "node_modules" / "axe-core" / "axe.min.js"
 

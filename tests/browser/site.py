@@ -7,7 +7,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-from tools.book.notebooks import ROOT
+from tools.notebooks import ROOT
 
 SITE = Path(os.environ.get("SITE", ROOT / "_build" / "html"))
 # GitHub Pages serves a book below the root of its host, where a link to /x would break.

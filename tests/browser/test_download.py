@@ -6,9 +6,9 @@ import pytest
 
 from tests.browser.site import SITE, download
 from tests.chromium import tab
-from tools.book.notebooks import code_cells, read
 from tools.book.plain import wheel
 from tools.book.plain.downloads import GAP
+from tools.notebooks import code_cells, read
 
 CHAPTER = "book/03-repetition-spread.html"
 EXERCISES = "exercises/03-repetition-spread/03-repetition-spread.html"

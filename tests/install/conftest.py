@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from tests.install.commands import run
-from tools.book.notebooks import ROOT
+from tools.notebooks import ROOT
 
 
 @pytest.fixture(scope="module")

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 
 from tests.chromium import PATIENCE, chromium, tab
 from tests.install.commands import UV, run
-from tools.book.notebooks import ONE_THREAD, ROOT, code_cells, read
+from tools.notebooks import ONE_THREAD, ROOT, code_cells, read
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Binder is Linux")
 

@@ -14,8 +14,8 @@ import pytest
 from tests.browser.site import SITE, download, served
 from tests.chromium import chromium, tab
 from tests.install.commands import UV, run
-from tools.book.notebooks import ONE_THREAD, code_cells, read
 from tools.book.plain import wheel
+from tools.notebooks import ONE_THREAD, code_cells, read
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,7 @@ import sys
 import pytest
 
 from tests.install.commands import UV, run
-from tools.book.notebooks import CHECKED, ROOT, code_cells, read
+from tools.notebooks import CHECKED, ROOT, code_cells, read
 
 # One process runs them all, and so imports the libraries once.
 PROGRAM = """

@@ -9,7 +9,7 @@ from sklearn.neighbors import KNeighborsRegressor
 
 import foldwise as fw
 from tests.install.commands import UV, run
-from tools.book.notebooks import ROOT
+from tools.notebooks import ROOT
 
 QUESTION = {"target": "y", "features": ["x"], "predict": "future", "time": "t", "rng": 0}
 PROGRAM = f"""

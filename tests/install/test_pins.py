@@ -3,7 +3,7 @@
 import pytest
 
 from tests.install.commands import UV, run
-from tools.book.notebooks import ROOT
+from tools.notebooks import ROOT
 
 
 @pytest.mark.parametrize("platform", ["linux", "macos", "windows"])

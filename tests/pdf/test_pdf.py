@@ -7,7 +7,7 @@ import unicodedata
 import pytest
 from bs4 import BeautifulSoup
 
-from tools.book.notebooks import CHAPTERS, ROOT
+from tools.notebooks import CHAPTERS, ROOT
 from tools.pdf import __main__ as pdf
 
 SITE = ROOT / "_build" / "html" / "book"

@@ -8,9 +8,9 @@ import pytest
 from bs4 import BeautifulSoup
 from nbconvert.filters import markdown2html_mistune
 
-from tools.book.notebooks import ROOT, code_cells, read
 from tools.book.plain import manifest, wheel
 from tools.book.plain.links import FOLDER, file_name
+from tools.notebooks import ROOT, code_cells, read
 
 SITE = ROOT / "_build" / "html"
 PAGES = [

@@ -5,7 +5,7 @@ import re
 import pytest
 from bs4 import BeautifulSoup
 
-from tools.book.notebooks import CHAPTERS, ROOT, SOLUTIONS, code_cells, read
+from tools.notebooks import CHAPTERS, ROOT, SOLUTIONS, code_cells, read
 
 SITE = ROOT / "_build" / "html"
 PRACTICE = [

@@ -10,7 +10,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from tests.foldwise.surface import surface
-from tools.book.notebooks import ROOT
+from tools.notebooks import ROOT
 
 SITE = ROOT / "_build" / "html" / "book"
 # scikit-learn adds methods such as `set_split_request` to its subclasses.

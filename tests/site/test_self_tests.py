@@ -5,7 +5,7 @@ import json
 import lxml.html
 import pytest
 
-from tools.book.notebooks import CHAPTERS, ROOT
+from tools.notebooks import CHAPTERS, ROOT
 
 SITES = pytest.mark.parametrize("site", ["html", "student/html"])
 

@@ -11,7 +11,7 @@ import pytest
 from bs4 import BeautifulSoup
 from pptx.util import Pt
 
-from tools.book.notebooks import ROOT
+from tools.notebooks import ROOT
 from tools.slides import __main__ as slides
 
 SITE = ROOT / "_build" / "html"

@@ -11,7 +11,7 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 
-from tools.book.notebooks import COLAB_CELL, ROOT, SOLUTIONS, code_cells, read
+from tools.notebooks import COLAB_CELL, ROOT, SOLUTIONS, code_cells, read
 
 FULL = ROOT / "_build" / "html"
 STUDENT = ROOT / "_build" / "student" / "html"

@@ -8,7 +8,7 @@ import pytest
 
 from studies import _claims
 from studies._claims import CLAIMS, chapter_of, fingerprint, record_of
-from tools.book.notebooks import CHAPTERS, NotebookError, read
+from tools.notebooks import CHAPTERS, NotebookError, read
 
 
 def test_every_chapter_has_claims():

@@ -11,7 +11,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from tests.tools import tiny_course
-from tools.book.notebooks import METADATA, ROOT
+from tools.notebooks import METADATA, ROOT
 
 TOC = "format: jb-book\nroot: book/index\nchapters:\n  - glob: book/0*\n"
 PYPROJECT = """\

@@ -4,7 +4,7 @@ import shutil
 
 import nbformat
 
-from tools.book.notebooks import ROOT, read
+from tools.notebooks import ROOT, read
 
 URL = "https://github.com/some-one/course"
 TOC = """
@@ -50,7 +50,7 @@ def fill(project):
     flags = {"grade": False, "locked": False, "solution": True, "task": False}
     notebook.cells[1].metadata.nbgrader = flags | {"grade_id": "a", "schema_version": 3}
     nbformat.write(notebook, path)
-    for tool in ["colab", "exercises"]:
+    for tool in ["book.colab", "course.exercises"]:
         result = project.tool(tool, BOOK_REPO_URL=URL)
         assert result.returncode == 0, result.stdout
     return project

@@ -15,9 +15,8 @@ import nbformat
 from nbformat.v4 import new_code_cell
 from nbgrader import utils
 
-from tools.book.notebooks import ROOT, read
-from tools.course.exercises import SOURCE, assignments
-from tools.course.handout import choose
+from tools.course.exercises import SOURCE, assignments, choose
+from tools.notebooks import ROOT, read
 
 STUDENTS = 30
 MAX_SECONDS = 300

@@ -8,7 +8,7 @@ import time
 
 from nbformat.v4 import new_code_cell
 
-from tools.book.notebooks import CHAPTERS, execute, read
+from tools.notebooks import CHAPTERS, execute, read
 
 MAX_SECONDS = 30
 MAX_BYTES = 1e9

@@ -13,8 +13,8 @@ import nbformat
 from nbformat import NotebookNode
 
 from tools.book import repository
-from tools.book.notebooks import CHAPTERS, COLAB_CELL, SOLUTIONS, code_cells, read
 from tools.book.plain import wheel
+from tools.notebooks import CHAPTERS, COLAB_CELL, SOLUTIONS, code_cells, read
 
 INSTALL = Path(__file__).parent / "plain" / "cells" / "install.py"
 

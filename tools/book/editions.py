@@ -10,8 +10,8 @@ from typing import Any
 import yaml
 from jupyter_book.sphinx import build_sphinx
 
-from tools.book.notebooks import ROOT, read
 from tools.course.exercises import generate
+from tools.notebooks import ROOT, read
 
 # Entries of _toc.yml, by name or caption in lower case. The instructors' pages hold marking
 # notes, and say where the solutions are.

@@ -13,7 +13,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from tools.book.notebooks import (
+from tools.notebooks import (
     COLAB_CELL,
     METADATA,
     ROOT,

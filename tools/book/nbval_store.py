@@ -12,7 +12,7 @@ import pytest
 from nbval.plugin import IPyNbCell
 
 from tools.book.executed import entry, keep
-from tools.book.notebooks import CHECKED, ONE_THREAD, code_cells
+from tools.notebooks import CHECKED, ONE_THREAD, code_cells
 
 # The file for a notebook's outputs, named before it ran, and the outputs of the cells so far.
 RUN = pytest.StashKey[tuple[Path, list[object]]]()

@@ -15,7 +15,7 @@ from nbformat import NotebookNode
 from PIL import Image
 
 from tools.book.executed import entry, keep
-from tools.book.notebooks import (
+from tools.notebooks import (
     CHECKED,
     METADATA,
     NotebookError,

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 from urllib.parse import quote
 
-from tools.book.notebooks import ROOT
+from tools.notebooks import ROOT
 
 ADDRESS = re.compile(
     r"(?:(?P<scheme>https?|ssh|git|git\+ssh|git\+https)://)?"

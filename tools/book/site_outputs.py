@@ -8,7 +8,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.errors import SphinxError
 
 from tools.book.executed import entry, executed
-from tools.book.notebooks import NotebookError, read
+from tools.notebooks import NotebookError, read
 
 
 class BrokenNotebook(SphinxError):

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tools.book.notebooks import read
 from tools.course.errors import GradingError
 from tools.course.exercises import SOURCE, assignments, choose, number
 from tools.course.questions import Question, questions
+from tools.notebooks import read
 
 KEYS = ["title", "exercises", "secret", "student_id", "column", "maximum"]
 SHORT_SECRET = 12

@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from tools.book.notebooks import ROOT
+from tools.notebooks import ROOT
 
 COMMAND = ["nbgrader", "generate_assignment", "[0-9]*", "--log-level=WARN"]
 SOURCE = ROOT / "solutions"

@@ -9,10 +9,10 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbgrader import utils
 
-from tools.book.notebooks import COLAB_CELL, read
 from tools.course.cases import CHECK_CELL
 from tools.course.digests import digest
 from tools.course.exercises import assignments
+from tools.notebooks import COLAB_CELL, read
 
 SET_UP = ("title", COLAB_CELL, "setup")
 DEFINITION = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)

@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 from tools.book import editions
-from tools.book.notebooks import ROOT
+from tools.notebooks import ROOT
 
 FOLDER = ROOT / "_build" / "pdf"
 NAME = "what-cv-measures"

@@ -3,7 +3,7 @@
 import sys
 
 from tools.book.executed import executed
-from tools.book.notebooks import ROOT, NotebookError
+from tools.notebooks import ROOT, NotebookError
 from tools.slides import deck, outline
 from tools.slides.text import SlideError
 

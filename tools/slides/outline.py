@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from tools.book import notebooks
+from tools import notebooks
 from tools.slides import cells
 from tools.slides.text import SlideError
 

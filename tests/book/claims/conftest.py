@@ -13,7 +13,7 @@ import pytest
 
 from foldwise import prose
 from studies._claims import SEEDS, chapter_of
-from tools.book.notebooks import code_cells, read
+from tools.notebooks import code_cells, read
 
 
 def pytest_itemcollected(item):

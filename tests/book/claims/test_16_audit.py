@@ -2,7 +2,7 @@ import pytest
 
 from foldwise import montecarlo as mc
 from tests.simulation import agrees, exceeds
-from tools.book.notebooks import ROOT
+from tools.notebooks import ROOT
 
 
 def test_the_file_is_what_its_generator_gives(chapter):

@@ -7,7 +7,7 @@ import pytest
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.preprocessing import StandardScaler
 
-from tools.book.notebooks import ROOT, code_cells, read
+from tools.notebooks import ROOT, code_cells, read
 
 NOTEBOOK = read(ROOT / "solutions" / "17-capstone" / "17-capstone.ipynb")
 

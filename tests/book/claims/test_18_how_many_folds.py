@@ -10,7 +10,7 @@ from sklearn.model_selection import LeaveOneOut, cross_val_score
 import foldwise as fw
 from foldwise import montecarlo as mc
 from tests.simulation import agrees, exceeds
-from tools.book.notebooks import ROOT, code_cells, read
+from tools.notebooks import ROOT, code_cells, read
 
 CELLS = {c.id: c.source for c in code_cells(read(ROOT / "book" / "18-how-many-folds.ipynb"))}
 

@@ -13,7 +13,7 @@ from sklearn.model_selection import LeaveOneOut, StratifiedKFold, cross_val_pred
 
 from foldwise import montecarlo as mc
 from tests.simulation import agrees, exceeds
-from tools.book.notebooks import ROOT, code_cells, read
+from tools.notebooks import ROOT, code_cells, read
 
 CELLS = {c.id: c.source for c in code_cells(read(ROOT / "book" / "19-classifiers.ipynb"))}
 ORACLES = ROOT / "tests" / "foldwise" / "data" / "metric_oracles.json"

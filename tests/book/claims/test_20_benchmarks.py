@@ -8,7 +8,7 @@ from scipy import integrate, stats
 import foldwise as fw
 from foldwise import montecarlo as mc
 from tests.simulation import agrees, exceeds
-from tools.book.notebooks import ROOT, read
+from tools.notebooks import ROOT, read
 
 CELLS = {c.id: c.source for c in read(ROOT / "book" / "20-benchmarks.ipynb").cells}
 

@@ -7,8 +7,8 @@ import pytest
 
 from tests.browser.site import served
 from tools.book import colab
-from tools.book.notebooks import CHAPTERS, COLAB_CELL, SOLUTIONS, code_cells, read
 from tools.book.plain import wheel
+from tools.notebooks import CHAPTERS, COLAB_CELL, SOLUTIONS, code_cells, read
 
 URL = "https://github.com/some-one/course"
 USE = "\nimport foldwise; print(foldwise.NAME)"
@@ -126,8 +126,8 @@ def test_updating_changes_nothing_but_the_cell_and_the_counts(original, project)
 
 def test_the_command_leaves_an_unrun_cell_unrun(project):
     path = project.notebook("book/01-a.ipynb", "# Title", "1")
-    assert URL in project.tool("colab", BOOK_REPO_URL=URL).stdout
+    assert URL in project.tool("book.colab", BOOK_REPO_URL=URL).stdout
     assert 'SITE = "https://some-one.github.io/course/"' in read(path).cells[1].source
     assert [cell.execution_count for cell in code_cells(read(path))] == [1, None]
-    assert "BOOK_REPO_URL is not set" in project.tool("colab").stdout
+    assert "BOOK_REPO_URL is not set" in project.tool("book.colab").stdout
     assert "some-one" not in path.read_text("utf-8")

@@ -7,7 +7,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_output
 
 from tools.book import executed as store
-from tools.book.notebooks import COLAB_CELL, read
+from tools.notebooks import COLAB_CELL, read
 
 COUNT = "open('../runs', 'a').write('{}');"
 
@@ -135,7 +135,7 @@ PIL.Image.new("L", (9, 9), int(open("../shade").read()))
 
     def refresh(shade):
         project.write("shade", str(shade))
-        result = project.tool("refresh", "book/01-a.ipynb")
+        result = project.tool("book.refresh", "book/01-a.ipynb")
         assert result.returncode == 0, result.stdout
         return read(chapter).cells[-1].outputs[0].data["image/png"]
 

@@ -6,10 +6,10 @@ from bs4 import BeautifulSoup
 from nbconvert.filters import markdown2html_mistune
 
 from tools.book import colab
-from tools.book.notebooks import COLAB_CELL, code_cells, read
 from tools.book.plain import NotPlain, manifest
 from tools.book.plain.files import Luggage
 from tools.book.plain.links import Links
+from tools.notebooks import COLAB_CELL, code_cells, read
 
 BIBLIOGRAPHY = "@book{bob, author={Ann Bob}, title={On folds}, publisher={Press}, year={1999}}"
 FIRST = r"""# First

@@ -11,7 +11,7 @@ import nbformat
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell
 
-from tools.book.notebooks import ROOT, read
+from tools.notebooks import ROOT, read
 
 THREE = "03-repetition-spread"
 # Written here and not taken from solutions/, as a student's would be.

@@ -7,13 +7,13 @@ import shutil
 import pytest
 
 from tests.tools.course import classroom as c
-from tools.book.notebooks import read
 from tools.course.coursework import KEYS, read_coursework
 from tools.course.errors import GradingError
 from tools.course.exercises import SOURCE, assignments
-from tools.course.grade import grade
-from tools.course.handout import hand_out
 from tools.course.questions import only, questions
+from tools.grade import grade
+from tools.handout import hand_out
+from tools.notebooks import read
 
 EIGHT = "08-group-leakage"
 

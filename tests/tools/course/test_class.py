@@ -7,9 +7,9 @@ import nbformat
 import pytest
 
 from tests.tools.course import classroom as c
-from tools.book.notebooks import ROOT
-from tools.course.grade import grade
 from tools.course.marking import execute
+from tools.grade import grade
+from tools.notebooks import ROOT
 
 FULL = ["2", "3", "3", "awaiting"]
 MARKUP = "<img src=x onerror=alert(1)>" if os.name == "posix" else "a&amp;b"

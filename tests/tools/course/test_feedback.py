@@ -11,11 +11,11 @@ from PIL import Image
 
 from tests.tools.course import classroom as c
 from tests.tools.course.test_stored_marks import thaw
-from tools.book.notebooks import read
 from tools.course.exercises import SOURCE
 from tools.course.export.formulas import formula
 from tools.course.export.shrink import LEFT_OUT, shrink
-from tools.course.grade import grade
+from tools.grade import grade
+from tools.notebooks import read
 
 LIMIT = 300_000
 SOLUTIONS = sorted(SOURCE.glob("*/*.ipynb"))

@@ -10,12 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.tools.course import classroom as c
-from tools.book.notebooks import CHAPTERS
 from tools.course.exercises import SOURCE, assignments
 from tools.course.questions import Catalogue
 from tools.course.spreadsheet import as_text, from_text, write_csv
 from tools.course.submissions.collect import collect, read_cells
 from tools.course.submissions.names import Student, senders
+from tools.notebooks import CHAPTERS
 
 FILE = f"{c.THREE}.ipynb"
 

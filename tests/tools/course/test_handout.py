@@ -4,9 +4,9 @@ import shutil
 import pytest
 
 from tests.tools.course import classroom as c
-from tools.book.notebooks import ROOT, read
 from tools.course.exercises import SOURCE, assignments
-from tools.course.handout import choose, make_handout
+from tools.handout import choose, make_handout
+from tools.notebooks import ROOT, read
 
 NAMES = ["01-a-b", "02-c", "03-d", "10-e", "17-capstone", "18-f"]
 

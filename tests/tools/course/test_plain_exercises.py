@@ -3,11 +3,11 @@
 import pytest
 
 from tests.tools.course import classroom as c
-from tools.book.notebooks import ROOT, read
 from tools.course.exercises import assignments
-from tools.course.grade import grade
 from tools.course.submissions.collect import read_cells
 from tools.course.submissions.repair import repair
+from tools.grade import grade
+from tools.notebooks import ROOT, read
 
 
 def plain(name=c.THREE):

@@ -8,12 +8,12 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from tests.tools.course import classroom as c
-from tools.book.notebooks import ROOT, read
 from tools.course.errors import GradingError
 from tools.course.exercises import SOURCE
-from tools.course.grade import grade
 from tools.course.store.course import Course
 from tools.course.submissions.names import Student
+from tools.grade import grade
+from tools.notebooks import ROOT, read
 
 
 class Desk:

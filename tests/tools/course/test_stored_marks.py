@@ -9,8 +9,8 @@ import pytest
 
 from tests.tools.course import classroom as c
 from tools.course.errors import GradingError
-from tools.course.grade import grade
 from tools.course.store.course import FORMAT, Course
+from tools.grade import grade
 
 
 def thaw(version, root):

@@ -11,9 +11,9 @@ from importlib import import_module
 
 from tests.tools.course import classroom as c
 from tests.tools.course.classlist.platforms import PLATFORMS, people
-from tools.book.notebooks import ROOT
 from tools.course.cases.bank import MODULES
 from tools.course.cases.notebook.cell import deal
+from tools.notebooks import ROOT
 
 GUIDE = (ROOT / "book/assigning.md").read_text("utf-8")
 

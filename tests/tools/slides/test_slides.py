@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from nbformat import v4
 from PIL import Image
 
-from tools.book import notebooks
+from tools import notebooks
 from tools.slides import __main__ as slides
 from tools.slides import cells, deck, outline
 from tools.slides.text import SlideError, runs

@@ -6,9 +6,9 @@ import tempfile
 from pathlib import Path
 
 from tools.book import editions
-from tools.book.notebooks import ROOT
 from tools.book.plain import manifest
 from tools.book.plain.links import FOLDER
+from tools.notebooks import ROOT
 
 # MyST-NB picks one form of each output, and must be told how for a builder that it lacks.
 PRIORITIES = [

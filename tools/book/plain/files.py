@@ -13,8 +13,8 @@ from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
-from tools.book.notebooks import FILES_CELL
 from tools.book.plain import NotPlain
+from tools.notebooks import FILES_CELL
 
 UNPACK = Path(__file__).with_name("cells") / "unpack.py"
 

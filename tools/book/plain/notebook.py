@@ -13,12 +13,12 @@ from sphinx import addnodes
 from sphinx.environment import BuildEnvironment
 
 from tools.book import colab
-from tools.book.notebooks import COLAB_CELL, END_OF_GIVEN, METADATA, code_cells
 from tools.book.plain import NotPlain
 from tools.book.plain.files import Luggage, strings
 from tools.book.plain.links import ABSOLUTE, Links, file_name, target
 from tools.book.plain.markdown import Writer, escape, folded
 from tools.book.plain.pages import Page, unmarked
+from tools.notebooks import COLAB_CELL, END_OF_GIVEN, METADATA, code_cells
 
 MYST = re.compile(
     r"^\s*(?::::|```+\{)"  # a directive

@@ -13,7 +13,7 @@ from nbformat.v4 import new_markdown_cell, new_notebook
 from sphinx import addnodes
 from sphinx.application import Sphinx
 
-from tools.book.notebooks import read
+from tools.notebooks import read
 
 # The pages that have a plain notebook: the notebooks, and the pages for looking things up.
 PAGES = ["*.ipynb", "book/bibliography.md", "book/exercises.md", "book/foldwise.md"]

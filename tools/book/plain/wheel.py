@@ -6,7 +6,7 @@ from typing import Any
 
 from hatchling.builders.wheel import WheelBuilder
 
-from tools.book.notebooks import ROOT
+from tools.notebooks import ROOT
 
 
 def name() -> str:

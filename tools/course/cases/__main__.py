@@ -5,11 +5,11 @@ from pathlib import Path
 
 import nbformat
 
-from tools.book.notebooks import read
 from tools.course.cases import TOOLS_CELL
 from tools.course.cases.bank import Bank, practice_file
 from tools.course.cases.notebook import cell
 from tools.course.exercises import SOURCE, assignments
+from tools.notebooks import read
 
 
 def tools_source(name: str) -> str:

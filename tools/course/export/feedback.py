@@ -15,7 +15,6 @@ from nbgrader import utils
 from nbgrader.preprocessors import ClearHiddenTests, GetGrades
 from pygments.formatters import HtmlFormatter
 
-from tools.book.notebooks import COLAB_CELL, read
 from tools.course.cases import TOOLS_CELL, WORK_CELL
 from tools.course.digests import digest
 from tools.course.exercises import unlink
@@ -26,6 +25,7 @@ from tools.course.marking.execute import QUIET
 from tools.course.questions import grade_id, only
 from tools.course.store.course import Course, Mark, write_whole
 from tools.course.store.records import Record
+from tools.notebooks import COLAB_CELL, read
 
 FORMGRADER = Path(str(files("nbgrader"))) / "server_extensions/formgrader"
 TEMPLATE = Path(__file__).with_name("page.html.j2")

@@ -9,13 +9,13 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from tools.book.notebooks import read
 from tools.course.digests import digest
 from tools.course.errors import GradingError
 from tools.course.exercises import number
 from tools.course.questions import Question, grade_id
 from tools.course.spreadsheet import Row, from_text, read_csv, write_csv
 from tools.course.store.course import Course, Mark
+from tools.notebooks import read
 
 COLUMNS = [
     *("student", "id", "chapter", "question", "automatic", "out_of"),

@@ -2,7 +2,7 @@
 
 `source` reads a file of quizzes/, with `arithmetic` for its formulas and `markup` for its text.
 `variants` draws the numbers and orders the choices. `moodle`, `canvas` and `pages` write the
-result, the last for paper and for the site.
+result, the last for paper and for the site, and `bundle` saves the files of one export.
 """
 
 from collections.abc import Iterator

@@ -5,9 +5,9 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from tools.book.notebooks import ROOT
 from tools.course.quiz import QuizError, fields, markup, numeric, within
 from tools.course.quiz.questions import Choice, MultipleChoice, Question, Quiz
+from tools.notebooks import ROOT
 
 SOURCE = ROOT / "quizzes"
 MAX_WRONG = 7

@@ -10,7 +10,6 @@ from joblib import cpu_count
 from nbformat import NotebookNode
 from nbgrader import utils
 
-from tools.book.notebooks import read
 from tools.course.digests import digest
 from tools.course.errors import GradingError
 from tools.course.marking.execute import execute
@@ -21,6 +20,7 @@ from tools.course.store.records import Record, free_key, reconcile
 from tools.course.submissions.collect import Problem, Submission, read_cells
 from tools.course.submissions.names import senders
 from tools.course.submissions.repair import Repaired, repair
+from tools.notebooks import read
 
 MAX_WORKERS = 4
 GONE = "The file is no longer among the submissions, so these marks are for the stored copy."

@@ -15,13 +15,13 @@ from nbgrader.api import Comment, Grade, Gradebook, MissingEntry
 from nbgrader.preprocessors import OverwriteCells, SaveAutoGrades
 from sqlalchemy import URL
 
-from tools.book.notebooks import read
 from tools.course.digests import digest
 from tools.course.errors import GradingError
 from tools.course.exercises import generate
 from tools.course.marking.execute import QUIET
 from tools.course.questions import Question, answer, grade_id, questions
 from tools.course.store.records import Record, reread
+from tools.notebooks import read
 
 COURSE_ID = "what-cv-measures"
 # Of the marks folder. Raise it, and migrate in `Course.create`, if what is stored changes.

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from tools.book.notebooks import ROOT
 from tools.course.coursework import Coursework
 from tools.course.errors import GradingError
 from tools.course.store.course import Course
+from tools.notebooks import ROOT
 
 
 def check_places(submissions: Path, out: Path, inputs: list[Path]) -> None:

@@ -12,7 +12,6 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader import utils
 
-from tools.book.notebooks import END_OF_GIVEN, FILES_CELL
 from tools.course.cases import REPORT_CELL
 from tools.course.cases.notebook.cell import read_report
 from tools.course.questions import (
@@ -23,6 +22,7 @@ from tools.course.questions import (
     questions,
     sections,
 )
+from tools.notebooks import END_OF_GIVEN, FILES_CELL
 
 REWORDED = "has been changed since this notebook was handed out."
 REDEFINED = "is defined again below its check, and that version was not graded."

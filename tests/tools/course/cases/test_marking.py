@@ -9,20 +9,20 @@ import pytest
 
 from tests.tools.course import classroom as c
 from tests.tools.course.cases.solvers.c08_groups import solve
-from tools.book.notebooks import execute, read
 from tools.course.cases.bank import Bank
 from tools.course.cases.notebook.cell import deal, fault, readings
 from tools.course.coursework import read_coursework
 from tools.course.errors import GradingError
 from tools.course.exercises import SOURCE
-from tools.course.grade import grade
-from tools.course.handout import hand_out
 from tools.course.marking.own_case import judge
 from tools.course.marking.roster import Roster
 from tools.course.store.course import Course
 from tools.course.submissions.collect import read_cells
 from tools.course.submissions.names import Student
 from tools.course.submissions.repair import repair
+from tools.grade import grade
+from tools.handout import hand_out
+from tools.notebooks import execute, read
 
 EIGHT, SECRET = "08-group-leakage", "plum kettle orbit seven"
 BLANK = c.released(EIGHT)

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from tools.book.notebooks import read
 from tools.course.cases import TOOLS_CELL
 from tools.course.cases.__main__ import tools_source
 from tools.course.cases.bank import Bank, practice_file
 from tools.course.digests import digest
 from tools.course.exercises import SOURCE, assignments
 from tools.course.questions import questions
+from tools.notebooks import read
 
 RELEASED = Path(__file__).with_name("released.json")
 each_set = pytest.mark.parametrize("name", assignments())

@@ -10,10 +10,10 @@ from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
-from tools.book.notebooks import read
 from tools.course.cases.bank import PRACTICE, Bank
 from tools.course.cases.chapters import c17_capstone as firm
 from tools.course.exercises import SOURCE
+from tools.notebooks import read
 
 NAME = "17-capstone"
 SECRET = os.environ.get("CASE_SECRET", "the secret of these tests")

@@ -14,11 +14,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from tools.book.notebooks import read
 from tools.course.cases import Choice, Number
 from tools.course.cases.bank import MODULES, PRACTICE, Bank, faults
 from tools.course.cases.notebook import cell
 from tools.course.exercises import SOURCE, assignments, number
+from tools.notebooks import read
 
 SECRET = os.environ.get("CASE_SECRET", "the secret of these tests")
 IDS = [f"s{20260000 + index}" for index in range(200)]

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from tools.book.notebooks import ROOT
 from tools.course.quiz import source
+from tools.notebooks import ROOT
 
 
 @pytest.fixture(scope="session")

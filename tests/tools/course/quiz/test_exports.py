@@ -9,11 +9,11 @@ import lxml.html
 import pytest
 
 from tests.tools.course.quiz import importers
-from tools.book.notebooks import ROOT
 from tools.course.quiz import COURSE, canvas, moodle, pages
-from tools.course.quiz.__main__ import main
 from tools.course.quiz.questions import MultipleChoice
 from tools.course.quiz.variants import for_platforms, for_site
+from tools.notebooks import ROOT
+from tools.quiz import main
 
 AWKWARD = r"<b>a</b> & ]]> \$5 ![x](x.png) $1<x$"
 

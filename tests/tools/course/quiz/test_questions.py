@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tools.book.notebooks import CHAPTERS, read
 from tools.course.quiz.arithmetic import typeset
 from tools.course.quiz.questions import MultipleChoice, Numeric
 from tools.course.quiz.variants import SITE_VARIANTS, for_paper, for_site
+from tools.notebooks import CHAPTERS, read
 
 # With four choices, a blind guess scores a quarter. No trick may score more than a third.
 LIMIT = 1 / 3

@@ -11,7 +11,7 @@ from nbclient.exceptions import CellControlSignal, DeadKernelError
 from nbformat import NotebookNode
 from traitlets.config import Config
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[1]
 CHAPTERS = sorted(ROOT.glob("book/[0-9]*.ipynb"))
 SOLUTIONS = sorted(ROOT.glob("solutions/[0-9]*/*.ipynb"))
 # The notebooks whose outputs are stored, and checked by nbval.

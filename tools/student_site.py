@@ -1,7 +1,7 @@
 """Build the site without its solutions, in _build/student/html. Run by `make student-site`."""
 
 from tools.book import editions, repository
-from tools.book.notebooks import ROOT
+from tools.notebooks import ROOT
 
 NO_SOLUTIONS = "# Solutions\n\nThis edition leaves out the solutions. Ask your instructor.\n"
 

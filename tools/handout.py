@@ -10,13 +10,13 @@ from pathlib import Path
 import nbformat
 from nbgrader.utils import compute_checksum
 
-from tools.book.notebooks import ROOT, read
 from tools.course.cases import TOOLS_CELL
 from tools.course.cases.bank import ANY_ID, Bank, practice_file
 from tools.course.coursework import Coursework, read_coursework
 from tools.course.errors import GradingError
 from tools.course.exercises import SOURCE, assignments, choose, generate, number, unlink
 from tools.course.questions import only
+from tools.notebooks import ROOT, read
 
 INSTRUCTIONS = """\
 # What Cross-Validation Measures: exercises
