@@ -5,7 +5,8 @@ from pathlib import PurePosixPath
 import pytest
 
 from tools.course.exercises import assignments
-from tools.course.submissions.names import UNKNOWN, senders
+from tools.course.notes import Kind, Note
+from tools.course.submissions.names import senders
 
 ATTEMPT = "_attempt_2026-10-01-12-30-00"
 
@@ -30,7 +31,7 @@ def who(*paths, **options):
 def test_a_name_for_the_work_names_nobody_however_it_is_spelt(stem):
     first, second = sent_by(f"{stem}.ipynb", f"{stem} (1).ipynb")
     assert first.student.key != second.student.key
-    assert first.note == second.note == UNKNOWN
+    assert first.notes == second.notes == (Note(Kind.UNKNOWN_SENDER),)
 
 
 @pytest.mark.parametrize(
@@ -101,21 +102,21 @@ def test_two_students_are_not_made_one(paths):
 
 def test_the_rest_of_a_canvas_download_settles_an_id_and_otherwise_it_is_noted():
     path = "astudent_1234_567890_20261234_x.ipynb"
-    assert "could also be read as 1234" in sent_by(path)[0].note
+    assert Note(Kind.OTHER_READING, {"id": "1234"}) in sent_by(path)[0].notes
     settled, _ = sent_by(path, "bstudent_1235_567001_x.ipynb")
-    assert (settled.student.id, settled.note) == ("1234", "")
+    assert (settled.student.id, settled.notes) == ("1234", ())
 
 
 def test_blackboards_receipt_settles_a_username_and_otherwise_it_is_noted():
     paths = [f"Cross_Validation_van_a{ATTEMPT}_x.ipynb", f"Cross_Validation_b{ATTEMPT}_x.ipynb"]
     assert who(*paths) == [("van_a", ""), ("b", "")]
-    assert "Check the name" in sent_by(paths[0])[0].note
+    assert sent_by(paths[0])[0].notes[0].kind == Kind.UNCLEAR_TITLE
     receipt = {f"Cross_Validation_van_a{ATTEMPT}.txt": b"Name: A (Al) van A (van_a)\r\nAss"}
     settled, _ = sent_by(paths[0], *receipt, contents=receipt)
-    assert (settled.student.name, settled.note) == ("van_a", "")
+    assert (settled.student.name, settled.notes) == ("van_a", ())
 
 
 def test_a_date_in_another_language_keeps_the_student_and_is_noted():
     (sender,) = sent_by("13394-80551 - Student A - 29 mars 2026 1205/x.ipynb")
     assert (sender.student.name, sender.student.id) == ("Student A", "13394")
-    assert "not understood" in sender.note
+    assert sender.notes == (Note(Kind.UNREAD_DATE, {"date": "29 mars 2026 1205"}),)

@@ -19,8 +19,8 @@ from tools.course.classlist.headings import (
 )
 from tools.course.classlist.layout import Layout, Platform, Request
 from tools.course.classlist.numbers import decimal_mark, number
-from tools.course.classlist.table import Row
 from tools.course.errors import GradingError
+from tools.course.spreadsheet.table import TableRow
 
 ITEM = re.compile(
     r"""(?sx) (?P<name>.+?) \s*
@@ -33,7 +33,7 @@ TOTALS = {"total", "weightedtotal", "overallgrade", "overallmark"}
 NOT_SCORE = re.compile(r"(?i)let+e?r|buchstabe|te(x|ks)t|p(er|or|our|ro)[cz]ent|/")
 
 
-def layout(header: Row, rows: list[Row], request: Request) -> Layout | None:
+def layout(header: TableRow, rows: list[TableRow], request: Request) -> Layout | None:
     items = {at: m for at, text in enumerate(header.texts) if (m := ITEM.fullmatch(text))}
     if not items and len(headed(header, "username|lastaccess|availability")) < 3:
         return None
@@ -47,7 +47,7 @@ def layout(header: Row, rows: list[Row], request: Request) -> Layout | None:
     decimal = decimal_mark(row[at] for row in students for at in items)
     columns = [_column(at, item, decimal, english=english) for at, item in items.items()]
     column = choose(columns, header, students, column=request.column, title=request.title)
-    keys = {row.line: row[key] for row in students}
+    keys = {row.number: row[key] for row in students}
     return Layout(Platform.BLACKBOARD, header, students, names, ids, column, keys)
 
 

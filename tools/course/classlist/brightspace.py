@@ -12,8 +12,8 @@ from tools.course.classlist.columns import CALCULATED, NOT_POINTS, Column, choos
 from tools.course.classlist.headings import first_headed, id_columns, name_columns, values
 from tools.course.classlist.layout import Layout, Platform, Request
 from tools.course.classlist.numbers import decimal_mark, number
-from tools.course.classlist.table import Row
 from tools.course.errors import GradingError
+from tools.course.spreadsheet.table import TableRow
 
 ITEM = re.compile(
     r"""(?six) (?P<name>.+?) [\s_]+
@@ -25,7 +25,7 @@ MAXIMUM = re.compile(r"(?i)MaxPoints:\s*(\d[\d.,]*)")
 AGAIN = 'Export the grades again, in English, with "Both" as the key field.'
 
 
-def layout(header: Row, rows: list[Row], request: Request) -> Layout | None:
+def layout(header: TableRow, rows: list[TableRow], request: Request) -> Layout | None:
     items = {at: m for at, text in enumerate(header.texts) if (m := ITEM.fullmatch(text))}
     ended = first_headed(header, "endoflineindicator") is not None
     if not ended:

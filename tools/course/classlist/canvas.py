@@ -19,8 +19,8 @@ from tools.course.classlist.headings import (
 )
 from tools.course.classlist.layout import Layout, Platform, Request
 from tools.course.classlist.numbers import decimal_mark, number
-from tools.course.classlist.table import Row
 from tools.course.errors import GradingError
+from tools.course.spreadsheet.table import TableRow
 
 ASSIGNMENT = re.compile(r"(?s)(?P<name>.+?)\s*\(\d+\)")
 TOTAL = re.compile(r"(?i)(current|final|override) (score|points|grade)( \(.*\))?$")
@@ -28,7 +28,7 @@ GENERATED_LOGIN = re.compile(r"[0-9a-f]{40}")
 LOCKED = {"EX": "excused", "N/A": "not assigned, or still anonymous"}
 
 
-def layout(header: Row, rows: list[Row], request: Request) -> Layout | None:
+def layout(header: TableRow, rows: list[TableRow], request: Request) -> Layout | None:
     key = first_headed(header, "id")
     assignments = {at: m for at, t in enumerate(header.texts) if (m := ASSIGNMENT.fullmatch(t))}
     points = next((row for row in rows if _is_points(row, key, list(assignments))), None)
@@ -59,7 +59,7 @@ def layout(header: Row, rows: list[Row], request: Request) -> Layout | None:
         elif at in assignments or maximum is not None:
             columns.append(Column(at, name, maximum, decimal))
     column = choose(columns, header, students, column=request.column, title=request.title)
-    cells = {row.line: row[column.index].upper() for row in students}
+    cells = {row.number: row[column.index].upper() for row in students}
     return Layout(
         Platform.CANVAS,
         header,
@@ -67,12 +67,12 @@ def layout(header: Row, rows: list[Row], request: Request) -> Layout | None:
         names,
         ids,
         column,
-        keys={row.line: row[key] for row in students},
+        keys={row.number: row[key] for row in students},
         locked={line: LOCKED[cell] for line, cell in cells.items() if cell in LOCKED},
     )
 
 
-def _is_points(row: Row, key: int | None, assignments: list[int]) -> bool:
+def _is_points(row: TableRow, key: int | None, assignments: list[int]) -> bool:
     if key is None or row[key]:
         return False
     return "pointspossible" in map(squeezed, row.cells) or any(
@@ -80,7 +80,9 @@ def _is_points(row: Row, key: int | None, assignments: list[int]) -> bool:
     )
 
 
-def _test_student(header: Row, students: list[Row], names: list[int]) -> list[Row]:
+def _test_student(
+    header: TableRow, students: list[TableRow], names: list[int]
+) -> list[TableRow]:
     """It has no student number. Its name may be translated, and its login is generated."""
     student_number = first_headed(header, NUMBER)
     unnumbered = [row for row in students if not row[student_number]]

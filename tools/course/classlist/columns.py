@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from tools.course.classlist.folding import lower, words
 from tools.course.classlist.headings import values
 from tools.course.classlist.numbers import number
-from tools.course.classlist.table import Row
 from tools.course.errors import GradingError
+from tools.course.spreadsheet.table import TableRow
 
-CALCULATED = "is worked out by the platform. Name the assignment's own column with --column"
+COLUMN_OPTION = '--column, or column = "..." in the assignment file'
+CALCULATED = f"is worked out by the platform. Name another with {COLUMN_OPTION}"
 NOT_POINTS = (
     "is marked on a scale, by letter or as pass or fail, and the grader gives points. "
     "Set the assignment to points, and export the list again"
@@ -29,7 +30,12 @@ class Column:
 
 
 def choose(
-    columns: list[Column], header: Row, students: list[Row], *, column: str, title: str
+    columns: list[Column],
+    header: TableRow,
+    students: list[TableRow],
+    *,
+    column: str,
+    title: str,
 ) -> Column:
     gradable = [each for each in columns if not _refusal(each, students)]
     named = _named(columns, header, column or title)
@@ -39,7 +45,7 @@ def choose(
     if found:
         raise GradingError(
             f'More than one column is called "{column or title}". '
-            f"Give --column one of these in full: {_listed([header[c.index] for c in found])}."
+            f"Name one with {COLUMN_OPTION}: {_listed([header[c.index] for c in found])}."
         )
     choices = _listed([each.name for each in gradable])
     if not gradable:
@@ -52,22 +58,22 @@ def choose(
         )
     if column or len(gradable) > 1:
         missing = f'No column is called "{column or title}". ' if column or title else ""
-        raise GradingError(f"{missing}Say which to fill with --column: {choices}.")
+        raise GradingError(f"{missing}Say which to fill with {COLUMN_OPTION}: {choices}.")
     if any(number(text) is not None for text in values(students, gradable[0].index)):
         raise GradingError(
             f"Its one column for marks, {choices}, already has some, which may be another "
-            "assignment's. To replace them, name it with --column."
+            f"assignment's. To replace them, name it with {COLUMN_OPTION}."
         )
     return gradable[0]
 
 
-def checked(column: Column, students: list[Row]) -> Column:
+def checked(column: Column, students: list[TableRow]) -> Column:
     if refusal := _refusal(column, students):
         raise GradingError(f'The column "{column.name}" {refusal}.')
     return column
 
 
-def _refusal(column: Column, students: list[Row]) -> str:
+def _refusal(column: Column, students: list[TableRow]) -> str:
     if column.refusal:
         return column.refusal
     if any(SYMBOL.fullmatch(text) for text in values(students, column.index)):
@@ -75,7 +81,7 @@ def _refusal(column: Column, students: list[Row]) -> str:
     return NO_POINTS if column.maximum == 0 else ""
 
 
-def _named(columns: list[Column], header: Row, text: str) -> list[Column]:
+def _named(columns: list[Column], header: TableRow, text: str) -> list[Column]:
     """Punctuation counts only where it tells two columns apart."""
     for fold in (lower, words):
         found = [c for c in columns if fold(text) in (fold(c.name), fold(header[c.index]))]

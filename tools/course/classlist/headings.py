@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from tools.course.classlist.folding import ROUNDED, bare, squeezed
-from tools.course.classlist.table import Row
+from tools.course.spreadsheet.table import TableRow
 
 # These are matched without case, accents, spaces or punctuation.
 FULL_NAME = (
@@ -27,15 +27,15 @@ OTHER_ID = "[su]?ids?|identifier|integrationid"
 IDS = [NUMBER, USERNAME, OTHER_ID, EMAIL]
 
 
-def headed(header: Row, pattern: str) -> list[int]:
+def headed(header: TableRow, pattern: str) -> list[int]:
     return [at for at, text in enumerate(header.cells) if re.fullmatch(pattern, squeezed(text))]
 
 
-def first_headed(header: Row, pattern: str) -> int | None:
+def first_headed(header: TableRow, pattern: str) -> int | None:
     return next(iter(headed(header, pattern)), None)
 
 
-def name_columns(header: Row) -> list[int]:
+def name_columns(header: TableRow) -> list[int]:
     """The parts of a name, in the order in which it is said."""
     first, last, full = (
         headed(header, each)[:1] for each in (FIRST_NAME, LAST_NAME, FULL_NAME)
@@ -48,15 +48,15 @@ def name_columns(header: Row) -> list[int]:
     return first + full + last
 
 
-def id_columns(header: Row) -> list[int]:
+def id_columns(header: TableRow) -> list[int]:
     return [at for pattern in IDS for at in headed(header, pattern)]
 
 
-def values(rows: Iterable[Row], column: int | None) -> list[str]:
+def values(rows: Iterable[TableRow], column: int | None) -> list[str]:
     return [row[column] for row in rows if row[column]]
 
 
-def id_like(rows: list[Row], columns: Iterable[int]) -> list[int]:
+def id_like(rows: list[TableRow], columns: Iterable[int]) -> list[int]:
     """The columns that give each student a different word, which is not a mark."""
     distinct = list({tuple(row.texts): row for row in rows}.values())
     return [

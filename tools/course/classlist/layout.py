@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from tools.course.classlist.columns import Column
-from tools.course.classlist.table import Row
+from tools.course.spreadsheet.table import TableRow
 
 
 class Platform(StrEnum):
@@ -25,8 +25,8 @@ class Request:
 @dataclass(frozen=True)
 class Layout:
     platform: Platform
-    header: Row | None
-    students: list[Row]
+    header: TableRow | None
+    students: list[TableRow]
     names: list[int]  # the columns that make up a name
     ids: list[int]  # the columns of lasting ids, the best to show first
     column: Column

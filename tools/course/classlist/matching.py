@@ -17,7 +17,7 @@ class Doubt:
 
 def match(
     senders: Iterable[Student], roll: Roll, platform: Platform
-) -> dict[Student, Member | Doubt]:
+) -> dict[Student, Members | Doubt]:
     by_id = {sender: _by_id(sender, roll, platform) for sender in senders}
     found = {sender: known or _by_name(sender, roll) for sender, known in by_id.items()}
     tags = defaultdict(set)
@@ -31,7 +31,7 @@ def match(
                 f"tells apart: {', '.join(sorted(tags[member]))}.",
                 (member,),
             )
-    return found
+    return {s: each if isinstance(each, Doubt) else (each,) for s, each in found.items()}
 
 
 def _tag(sender: Student) -> str:

@@ -18,8 +18,8 @@ from tools.course.classlist.folding import (
     words,
 )
 from tools.course.classlist.layout import Layout
-from tools.course.classlist.table import Row
 from tools.course.errors import GradingError
+from tools.course.spreadsheet.table import TableRow
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,7 @@ class Member:
     name: str
     id: str
     row: int
+    anonymous: bool = False  # the platform hides who this is
     roll: "Roll | None" = field(default=None, compare=False, repr=False)
 
     def answers_to(self, text: str) -> bool:
@@ -62,7 +63,9 @@ class Roll:
         for _, name, ids, lines in people:
             own = [text for text in ids if len(self._ids[id_key(text)]) == 1]
             shown = next(iter([*own, *ids]), "")
-            member = Member(name or shown, shown, lines[0], self)
+            member = Member(
+                name or shown, shown, lines[0], bool(layout.aliases) and not layout.names, self
+            )
             self._members[member.row], self.lines[member] = member, lines
         self.has_names = bool(layout.names)
 
@@ -112,29 +115,29 @@ def _people(layout: Layout) -> list[_Person]:
     people = []
     seen: dict[object, tuple[object, list[int]]] = {}
     for row in layout.students:
-        key, name = bare(layout.keys.get(row.line, "")), _name(row, layout)
+        key, name = bare(layout.keys.get(row.number, "")), _name(row, layout)
         ids = tuple(filter(None, (bare(row[at]) for at in layout.ids)))
         for text in ids:
             if ROUNDED.fullmatch(text):
                 raise GradingError(
-                    f"A spreadsheet has rounded the id on line {row.line} to {text}. "
+                    f"A spreadsheet has rounded the id on line {row.number} to {text}. "
                     "Export the list again, and do not save it from a spreadsheet "
                     "unless the ids are formatted as text."
                 )
         # With no id at all, two rows with one name may be two people.
-        identity = (lower(name), *map(lower, ids)) if key or ids else row.line
+        identity = (lower(name), *map(lower, ids)) if key or ids else row.number
         earlier, lines = seen.setdefault(lower(key) or identity, (identity, []))
         if earlier != identity:
             raise GradingError(
-                f"Lines {lines[0]} and {row.line} are both for {key}, but differ in the name "
+                f"Lines {lines[0]} and {row.number} are both for {key}, but differ in the name "
                 "or another id. Delete the wrong one, or export the list again."
             )
         if not lines:
             people.append(_Person(key, name, ids, lines))
-        lines.append(row.line)
+        lines.append(row.number)
     return people
 
 
-def _name(row: Row, layout: Layout) -> str:
+def _name(row: TableRow, layout: Layout) -> str:
     name = " ".join(" ".join(row[at] for at in layout.names).split())
-    return name or layout.aliases.get(row.line, "")
+    return name or layout.aliases.get(row.number, "")

@@ -20,8 +20,8 @@ from tools.course.classlist.headings import (
 )
 from tools.course.classlist.layout import Layout, Platform, Request
 from tools.course.classlist.numbers import decimal_mark, number
-from tools.course.classlist.table import Row
 from tools.course.errors import GradingError
+from tools.course.spreadsheet.table import TableRow
 
 PARTICIPANT = re.compile(r"(?P<word>[^\W\d][^\d@]{2,}?)\s*(?P<number>\d+)")
 MODIFIED = re.compile(r"'?-|.*\d{4}.*\d[:.]\d\d.*")
@@ -29,7 +29,7 @@ NO = {"no", "nein", "non", "nee", "nao", "nej", "nei", "nie", "ne", "ei", "не�
 AGAIN = "Download the grading worksheet again, and give it as it is."
 
 
-def layout(header: Row, rows: list[Row], request: Request) -> Layout | None:
+def layout(header: TableRow, rows: list[TableRow], request: Request) -> Layout | None:
     english = first_headed(header, "lastmodifiedgrade|gradecanbechanged") is not None
     identifier = first_headed(header, "identifier") if english else _identifier(header, rows)
     if identifier is None:
@@ -66,13 +66,13 @@ def layout(header: Row, rows: list[Row], request: Request) -> Layout | None:
         names,
         [at for at in ids if at != identifier],
         checked(_column(header, students, grade, limit, english=english), students),
-        keys={row.line: match["number"] for row, match in found.items()},
-        aliases={row.line: row[identifier] for row in students},
-        locked={row.line: "locked" for row in students if _is_no(row[changeable])},
+        keys={row.number: match["number"] for row, match in found.items()},
+        aliases={row.number: row[identifier] for row in students},
+        locked={row.number: "locked" for row in students if _is_no(row[changeable])},
     )
 
 
-def _identifier(header: Row, rows: list[Row]) -> int | None:
+def _identifier(header: TableRow, rows: list[TableRow]) -> int | None:
     """The column of participants, if a column of modification times shows it to be Moodle's."""
     rows = [row for row in rows if row.width > 2 and row.texts != header.texts]
     columns = range(header.width)
@@ -89,13 +89,13 @@ def _identifier(header: Row, rows: list[Row]) -> int | None:
     return None
 
 
-def _is_limit(rows: list[Row], column: int) -> bool:
+def _is_limit(rows: list[TableRow], column: int) -> bool:
     """Has every row the same maximum, or the same scale with a line for each of its steps?"""
     found = {row[column] for row in rows}
     return len(found) == 1 and all(number(text) is not None or "\n" in text for text in found)
 
 
-def _limit(header: Row, students: list[Row], identifier: int) -> int | None:
+def _limit(header: TableRow, students: list[TableRow], identifier: int) -> int | None:
     """The last that fits, since every student may have the same grade."""
     for at in reversed(range(identifier + 3, header.width - 2)):
         if _is_limit(students, at) and all(row[at + 1] for row in students):
@@ -106,7 +106,7 @@ def _limit(header: Row, students: list[Row], identifier: int) -> int | None:
 
 
 def _column(
-    header: Row, students: list[Row], grade: int, limit: int | None, *, english: bool
+    header: TableRow, students: list[TableRow], grade: int, limit: int | None, *, english: bool
 ) -> Column:
     limits = values(students, limit)
     maxima = {number(text) for text in limits}
@@ -120,7 +120,7 @@ def _column(
     return Column(grade, header[grade], next(iter(maxima), None), decimal)
 
 
-def _all_differ(students: list[Row], between: range) -> bool:
+def _all_differ(students: list[TableRow], between: range) -> bool:
     """Is the first of these columns followed by another, and varied enough to be names?"""
     return len(between) > 1 and len(set(values(students, between[0]))) > len(students) * 0.7
 

@@ -2,19 +2,19 @@
 
 import re
 
-from tools.course.classlist.columns import Column, checked
+from tools.course.classlist.columns import COLUMN_OPTION, Column, checked
 from tools.course.classlist.folding import words
 from tools.course.classlist.headings import headed, id_columns, id_like, name_columns, values
 from tools.course.classlist.layout import Layout, Platform, Request
 from tools.course.classlist.numbers import decimal_mark
-from tools.course.classlist.table import Row
 from tools.course.errors import GradingError
+from tools.course.spreadsheet.table import TableRow
 
 MARK = "marks?|grades?|scores?|points"
 SUMMARIES = ("total", "average", "mean")
 
 
-def layout(rows: list[Row], request: Request) -> Layout:
+def layout(rows: list[TableRow], request: Request) -> Layout:
     """`rows` are all that are not empty."""
     header = _header(rows)
     if header:
@@ -25,7 +25,7 @@ def layout(rows: list[Row], request: Request) -> Layout:
     if mark in names + ids:
         raise GradingError(
             f'The column "{request.column or request.title}" says who the students are. '
-            "Name another with --column."
+            f"Name another with {COLUMN_OPTION}."
         )
     if not ids:
         others = [at for at in range(width) if at != mark and at not in names]
@@ -51,12 +51,12 @@ def layout(rows: list[Row], request: Request) -> Layout:
     return Layout(Platform.PLAIN, header, students, names, ids, column)
 
 
-def below(header: Row, rows: list[Row]) -> list[Row]:
+def below(header: TableRow, rows: list[TableRow]) -> list[TableRow]:
     """Without the header again, as where two lists were pasted together."""
-    return [row for row in rows if row.line > header.line and row.texts != header.texts]
+    return [row for row in rows if row.number > header.number and row.texts != header.texts]
 
 
-def _header(rows: list[Row]) -> Row | None:
+def _header(rows: list[TableRow]) -> TableRow | None:
     """The first row with a known heading, or else one of words on top of a column of ids."""
     for row in rows:
         known = id_columns(row) + name_columns(row)
@@ -72,7 +72,7 @@ def _header(rows: list[Row]) -> Row | None:
     return None
 
 
-def _is_student(row: Row, columns: list[int]) -> bool:
+def _is_student(row: TableRow, columns: list[int]) -> bool:
     return " ".join(words(" ".join(row[at] for at in columns))) not in ("", *SUMMARIES)
 
 
@@ -80,7 +80,7 @@ def _is_id(text: str) -> bool:
     return bool(re.fullmatch(r"\S+@\S+|\S*\d{3}", text))
 
 
-def _has_ids(rows: list[Row], apart_from: Row, column: int) -> bool:
+def _has_ids(rows: list[TableRow], apart_from: TableRow, column: int) -> bool:
     others = values((row for row in rows if row.texts != apart_from.texts), column)
     return bool(others) and all(map(_is_id, others))
 
@@ -90,7 +90,7 @@ def _is_named(heading: str, request: Request) -> bool:
     return bool(wanted) and words(heading) == wanted
 
 
-def _mark_column(header: Row | None, request: Request) -> int | None:
+def _mark_column(header: TableRow | None, request: Request) -> int | None:
     if header is None:
         return None
     found = [at for at, text in enumerate(header.cells) if _is_named(text, request)]
@@ -98,11 +98,13 @@ def _mark_column(header: Row | None, request: Request) -> int | None:
         found = headed(header, MARK)
     if len(found) > 1:
         choices = ", ".join(f'"{header[at]}"' for at in found)
-        raise GradingError(f"The marks could go under {choices}. Name a column with --column.")
+        raise GradingError(
+            f"The marks could go under {choices}. Name one with {COLUMN_OPTION}."
+        )
     return next(iter(found), None)
 
 
-def _name_like(rows: list[Row], columns: list[int]) -> list[int]:
+def _name_like(rows: list[TableRow], columns: list[int]) -> list[int]:
     """The first column of full names, or else the first two of single words."""
     texts = {at: values(rows, at) for at in columns}
     worded = [

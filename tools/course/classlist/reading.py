@@ -9,9 +9,9 @@ from tools.course.classlist.layout import Layout, Platform, Request
 from tools.course.classlist.matching import Doubt
 from tools.course.classlist.members import Member, Roll
 from tools.course.classlist.numbers import scaled, written
-from tools.course.classlist.table import DELIMITERS, EMPTY, Table, read_table
 from tools.course.errors import GradingError
 from tools.course.spreadsheet import as_text
+from tools.course.spreadsheet.table import DELIMITERS, EMPTY, Table, read_table
 from tools.course.submissions.names import Student
 
 # How far down a header is looked for, under a title that someone has added.
@@ -31,6 +31,7 @@ class ClassList:
         self._maximum = layout.column.maximum or maximum
         self.platform: str = layout.platform.value
         self.members: list[Member] = list(self._roll.lines)
+        self.drafts: set[Member] = set()
         # Those whose cell is never filled, and why.
         self.locked: dict[Member, str] = {
             member: layout.locked[member.row]
@@ -38,7 +39,7 @@ class ClassList:
             if member.row in layout.locked
         }
 
-    def match(self, senders: Iterable[Student]) -> dict[Student, Member | Doubt]:
+    def match(self, senders: Iterable[Student]) -> dict[Student, tuple[Member, ...] | Doubt]:
         """Give all of an assignment's senders at once: one can cast doubt on another."""
         return matching.match(senders, self._roll, self._layout.platform)
 
@@ -51,8 +52,8 @@ class ClassList:
         column, header = self._layout.column, self._layout.header
         cells = {}
         if column.new:
-            cells = {row.line: "" for row in self._layout.students}
-            cells |= {header.line: as_text(column.name)} if header else {}
+            cells = {row.number: "" for row in self._layout.students}
+            cells |= {header.number: as_text(column.name)} if header else {}
         for member, (total, out_of) in marks.items():
             if member not in self.locked:
                 text = written(scaled(total, out_of, self._maximum), column.decimal)
@@ -80,7 +81,7 @@ class ClassList:
         layout, delimiter = self._layout, self._table.delimiter
         if layout.platform == Platform.PLAIN or layout.header is None:
             return ""
-        if any(row.width for row in self._table.rows if row.line < layout.header.line):
+        if any(row.width for row in self._table.rows if row.number < layout.header.number):
             return "delete the lines above the header before you upload it"
         if delimiter not in IMPORTED[layout.platform]:
             return (
@@ -122,7 +123,7 @@ def _layout(table: Table, request: Request) -> Layout:
     for row in layout.students:
         if layout.header and row.width > len(layout.header.cells):
             raise GradingError(
-                f"Line {row.line} has more cells than the header. Put quotation marks round "
+                f"Line {row.number} has more cells than the header. Put quotation marks round "
                 f"any cell with {DELIMITERS[table.delimiter]} in it, or head every column."
             )
     return layout

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from tools.course.digests import digest
+from tools.course.notes import Kind, Note
 from tools.course.submissions.platforms import Label, labels
 
 EXTENSIONS = re.compile(r"(?i)(\.(ipynb|json|txt|zip|pdf|html?|py|docx?|rar|7z))+$")
@@ -22,7 +23,6 @@ WORK = (
 )
 # These could be part of a name, but a file with no more than these names nobody.
 VAGUE = r"(?:my[ _-]?)?(?:notebook|solutions?|solved|answers?|work|lab|hw|week|chapter)"
-UNKNOWN = "The file's name does not say who sent it."
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,11 @@ class Student:
     name: str
     id: str = ""
     reference: str = ""  # tells senders apart within one assignment, where there is no id
+
+    @property
+    def anonymous(self) -> bool:
+        """Did the platform hide who this is?"""
+        return bool(self.reference) and self.name in ("Participant", f"anon_{self.reference}")
 
     @property
     def folded(self) -> str:
@@ -47,9 +52,9 @@ class Student:
 @dataclass(frozen=True)
 class Sender:
     student: Student
+    own_path: PurePosixPath  # as the student named it, without what a platform added
     attempt: tuple[int, ...] = ()  # larger is later
-    note: str = ""
-    late: bool = False
+    notes: tuple[Note, ...] = ()
     labelled: bool = False  # by a platform
 
 
@@ -125,8 +130,8 @@ def _sender(
     copy = sum(int("".join(found.groups("")) or 1) for found in marks)
     if label:
         student = Student(label.name, label.id, label.reference)
-        note = f"{label.doubt} {'The platform marked it late.' * label.late}".strip()
-        return Sender(student, (label.when, copy), note, label.late, labelled=True)
+        return Sender(student, label.own_path, (label.when, copy), label.notes, labelled=True)
     if name := work.name_in(parts):
-        return Sender(Student(name), (0, copy))
-    return Sender(Student("/".join(parts), "", digest(data) if data else ""), (0, 0), UNKNOWN)
+        return Sender(Student(name), PurePosixPath(*parts), (0, copy))
+    student = Student("/".join(parts), "", digest(data) if data else "")
+    return Sender(student, PurePosixPath(*parts), (0, 0), (Note(Kind.UNKNOWN_SENDER),))

@@ -13,13 +13,15 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import takewhile
 from pathlib import PurePosixPath
 from statistics import median
 
-MOODLE = re.compile(r"(?P<name>.+?)_(?P<participant>\d+)_assignsubmission_")
+from tools.course.notes import Kind, Note
+
+MOODLE = re.compile(r"(?P<name>.+?)_(?P<participant>\d+)_assignsubmission_(?:file)?")
 BLACKBOARD = re.compile(r"(?P<head>[^_]+_.+?)_attempt_(?P<when>\d{4}(?:-\d\d){5})")
 BRIGHTSPACE = re.compile(
     r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<when>(?:(?! - ).)*\d{4}(?:(?! - |\.zip).)*)"
@@ -42,8 +44,8 @@ class Label:
     id: str = ""
     reference: str = ""  # stands for the student in one assignment only
     when: int = 0  # larger is later
-    late: bool = False
-    doubt: str = ""
+    notes: tuple[Note, ...] = ()
+    own_path: PurePosixPath = field(default_factory=PurePosixPath)
 
 
 Paths = list[PurePosixPath]
@@ -54,13 +56,17 @@ IsWork = Callable[[str], bool]
 def labels(paths: Paths, contents: Mapping[PurePosixPath, bytes], is_work: IsWork) -> Labels:
     """Of each file that a platform named. `is_work` knows a name for the work itself."""
     found = {
-        path: Label(match["name"], reference=match["participant"])
+        path: Label(
+            match["name"], reference=match["participant"], own_path=_own_path(path, match)
+        )
         for path, match in _matches(MOODLE, paths).items()
     }
     found = _blackboard(paths, contents, is_work) | found
     found = _brightspace(paths) | found
     found = {
-        path: Label(f"anon_{m['code']}", "", m["code"], int(m["upload"]), bool(m["late"]))
+        path: Label(
+            f"anon_{m['code']}", "", m["code"], int(m["upload"]), _late(m), _own_path(path, m)
+        )
         for path, m in _matches(CANVAS_ANONYMOUS, paths).items()
     } | found
     return _canvas([path for path in paths if path not in found], is_work) | found
@@ -76,12 +82,24 @@ def _matches(form: re.Pattern[str], paths: Paths) -> dict[PurePosixPath, re.Matc
     }
 
 
+def _own_path(path: PurePosixPath, match: re.Match[str]) -> PurePosixPath:
+    depth = path.parts.index(match.string)
+    rest = match.string[match.end() :].removeprefix("_").removeprefix(" - ")
+    return PurePosixPath(rest, *path.parts[depth + 1 :])
+
+
+def _late(match: re.Match[str]) -> tuple[Note, ...]:
+    return (Note(Kind.LATE),) if match["late"] else ()
+
+
 def _brightspace(paths: Paths) -> Labels:
     found = {}
     for path, match in _matches(BRIGHTSPACE, paths).items():
         when = _time(match["when"])
-        doubt = "" if when else f"The date {match['when']!r} was not understood."
-        found[path] = Label(match["name"], match["id"], when=when, doubt=doubt)
+        notes = () if when else (Note(Kind.UNREAD_DATE, {"date": match["when"]}),)
+        found[path] = Label(
+            match["name"], match["id"], when=when, notes=notes, own_path=_own_path(path, match)
+        )
     return found
 
 
@@ -107,15 +125,20 @@ def _blackboard(
             receipt = contents.get(path, b"").decode(errors="replace")
             said = re.match(r".*\((.+)\)", receipt)
             if said and match["head"].endswith(f"_{said[1]}"):
-                names[match["head"]] = said[1], ""
+                names[match["head"]] = said[1], ()
     found = {}
     for path, match in matches.items():
-        name, doubt = names[match["head"]]
-        found[path] = Label(name, when=int(match["when"].replace("-", "")), doubt=doubt)
+        name, notes = names[match["head"]]
+        found[path] = Label(
+            name,
+            when=int(match["when"].replace("-", "")),
+            notes=notes,
+            own_path=_own_path(path, match),
+        )
     return found
 
 
-def _username(head: str, heads: Iterable[str], is_work: IsWork) -> tuple[str, str]:
+def _username(head: str, heads: Iterable[str], is_work: IsWork) -> tuple[str, tuple[Note, ...]]:
     """And any doubt. The title runs to its number, or else as far as the class shares it."""
     pieces = head.split("_")
     numbered = [piece.isdecimal() or is_work(piece) for piece in pieces[:-1]] + [False]
@@ -127,8 +150,8 @@ def _username(head: str, heads: Iterable[str], is_work: IsWork) -> tuple[str, st
         end = len(list(shared)) if len(alike) > 1 else 1
     name = "_".join(pieces[end:])
     if len(pieces) == 2 or (any(numbered) and "_" not in name):
-        return name, ""
-    return name, f"Check the name: it is not clear where the title ends in {head!r}."
+        return name, ()
+    return name, (Note(Kind.UNCLEAR_TITLE, {"text": head}),)
 
 
 def _canvas(paths: Paths, is_work: IsWork) -> Labels:
@@ -147,9 +170,12 @@ def _canvas(paths: Paths, is_work: IsWork) -> Labels:
         else:
             match = min(each, key=lambda m: max(r := int(m["upload"]) / usual, 1 / r))
         others = [other["id"] for other in each if other is not match and usual is None]
-        doubt = f"Check the id: it could also be read as {others[0]}." if others else ""
-        late = bool(match["late"])
-        found[path] = Label(match["name"], match["id"], "", int(match["upload"]), late, doubt)
+        notes = tuple(Note(Kind.OTHER_READING, {"id": other}) for other in others) + _late(
+            match
+        )
+        found[path] = Label(
+            match["name"], match["id"], "", int(match["upload"]), notes, _own_path(path, match)
+        )
         folder = str(path).partition(match[0])[0]
         if not all(str(other).startswith(folder) for other in paths):
             nested.add(path)

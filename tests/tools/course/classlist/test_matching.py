@@ -22,7 +22,7 @@ def outcomes(class_list, *sent):
     """For each sender, a member's place in the list, or the places of a doubt's candidates."""
     place, found = class_list.members.index, class_list.match(iter(sent))
     return [
-        [*map(place, found[s].candidates)] if isinstance(found[s], Doubt) else place(found[s])
+        [*map(place, found[s].candidates)] if isinstance(found[s], Doubt) else place(*found[s])
         for s in sent
     ]
 

@@ -39,7 +39,7 @@ def test_a_named_column_outranks_the_title_and_the_files_maximum_the_one_given(r
 @gradebooks
 @pytest.mark.parametrize("options", [{"title": ""}, {"title": "Week 4"}, {"column": "Week"}])
 def test_the_choices_are_listed_without_the_totals(read, platform, options):
-    with pytest.raises(GradingError, match=r'--column: "Quiz 1", "Week 3"\.$'):
+    with pytest.raises(GradingError, match=r'--column.*file: "Quiz 1", "Week 3"\.$'):
         read(platform.export(CLASS), **options)
 
 
@@ -94,7 +94,10 @@ REFUSED = {
     "picture": (b"\x89PNG\r\n\x1a\n\0\0", "not text"),
     "empty": ("", "empty"),
     "header-only": (Moodle().rows([]), "no students"),
-    "open-quote": ('id,name\n1,"Student A\n2,Student B\n', "Line 2 .* quotation marks"),
+    "open-quote": (
+        'id,name\n1,"Student A\n2,Student B\n',
+        "Row 2 .* quotation mark in column B",
+    ),
     "shifted": ("name,id\nA, Student,1\nStudent B,2\n", "Line 2 has more cells"),
     "two-mark-columns": ("id,mark,grade\n1,,\n", '"mark", "grade"'),
 }

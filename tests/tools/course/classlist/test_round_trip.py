@@ -20,7 +20,9 @@ def upload(class_list, platform, totals):
     paths = {PurePosixPath(platform.path(person)): total for person, total in totals.items()}
     sent = senders(paths, ["03-repetition-spread"])
     found = class_list.match(sender.student for sender in sent.values())
-    return class_list.filled({found[sent[p].student]: (total, 8) for p, total in paths.items()})
+    return class_list.filled(
+        {found[sent[p].student][0]: (total, 8) for p, total in paths.items()}
+    )
 
 
 @each_platform

@@ -2,6 +2,8 @@
 
 import csv
 import io
+import re
+import string
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -17,8 +19,8 @@ SAVE = 'Save it as "CSV UTF-8", or export it again.'
 
 
 @dataclass(frozen=True)
-class Row:
-    line: int
+class TableRow:
+    number: int  # as a spreadsheet shows it
     cells: tuple[str, ...]
     source: str  # with its quotes and its line ending
 
@@ -33,6 +35,10 @@ class Row:
         return [cell.strip() for cell in self.cells]
 
     @property
+    def is_empty(self) -> bool:
+        return not any(self.texts)
+
+    @property
     def width(self) -> int:
         """Without any empty cells at the end."""
         return max((at + 1 for at, text in enumerate(self.texts) if text), default=0)
@@ -40,7 +46,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
-    rows: list[Row]
+    rows: list[TableRow]
     delimiter: str
     encoding: str
     byte_order_mark: bytes
@@ -48,12 +54,12 @@ class Table:
     def with_column(self, column: int, texts: Mapping[int, str]) -> bytes:
         """The file with new cells in one column. `texts` are by line."""
         text = "".join(
-            self._replace(row, column, texts[row.line]) if row.line in texts else row.source
+            self._replace(row, column, texts[row.number]) if row.number in texts else row.source
             for row in self.rows
         )
         return self.byte_order_mark + text.encode(self.encoding, errors="replace")
 
-    def _replace(self, row: Row, column: int, text: str) -> str:
+    def _replace(self, row: TableRow, column: int, text: str) -> str:
         body = row.source.rstrip("\r\n")
         # A cell is one piece of the line, and one more for each delimiter quoted inside it.
         pieces = iter(body.split(self.delimiter))
@@ -91,16 +97,39 @@ def _regularity(text: str, delimiter: str) -> tuple[int, int, bool]:
     return max(split, default=(0, 0, delimiter == ","))
 
 
-def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[Row]:
+def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[TableRow]:
     lines = io.StringIO(text, newline="").readlines()
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
-    done = 0
+    lines_read = 0
+    number = 1
     try:
         for cells in reader:
-            yield Row(done + 1, tuple(cells), "".join(lines[done : reader.line_num]))
-            done = reader.line_num
-    except csv.Error as error:
+            source = "".join(lines[lines_read : reader.line_num])
+            yield TableRow(number=number, cells=tuple(cells), source=source)
+            lines_read = reader.line_num
+            number += 1
+    except csv.Error:
         if strict:
+            column = _first_malformed_column("".join(lines[lines_read:]), delimiter)
             raise GradingError(
-                f"Line {done + 1} cannot be read ({error}). Check its quotation marks. {SAVE}"
+                f"Row {number} has a stray quotation mark in column {column_letter(column)}. "
+                "Take it out."
             ) from None
+
+
+def _first_malformed_column(text: str, delimiter: str) -> int:
+    """Of the row that `text` begins with."""
+    whole_cell = re.compile(rf' *(?:"(?:[^"]|"")*"|(?![ "])[^{delimiter}\r\n]*)[{delimiter}]')
+    column = 0
+    position = 0
+    while cell := whole_cell.match(text, position):
+        column += 1
+        position = cell.end()
+    return column
+
+
+def column_letter(column: int) -> str:
+    """As a spreadsheet shows it: A for 0, and AA for 26."""
+    rounds, place = divmod(column, 26)
+    prefix = column_letter(rounds - 1) if rounds else ""
+    return prefix + string.ascii_uppercase[place]

@@ -5,8 +5,6 @@ import io
 import re
 from pathlib import Path
 
-import pandas as pd
-
 from tools.course.errors import GradingError
 from tools.writing import write_whole
 
@@ -34,28 +32,6 @@ def _shown(value: str | float | None) -> str:
     if isinstance(value, str):
         return as_text(value)
     return "" if value is None else f"{value:.10g}"
-
-
-def read_csv(path: Path, needed: list[str]) -> list[dict[str, str]]:
-    try:
-        sheet = pd.read_csv(
-            path,
-            sep=None,
-            engine="python",
-            dtype=str,
-            encoding="utf-8-sig",
-            keep_default_na=False,
-            skip_blank_lines=False,
-            index_col=False,
-        )
-    except Exception as error:
-        raise GradingError(
-            f'{path} cannot be read ({error}). Save it as "CSV UTF-8", and grade again.'
-        ) from None
-    sheet.columns = sheet.columns.str.strip().str.lower()
-    if missing := [column for column in needed if list(sheet.columns).count(column) != 1]:
-        raise GradingError(f"{path} needs one column named each of: {', '.join(missing)}.")
-    return sheet.fillna("").map(str.strip).to_dict("records")
 
 
 def write_csv(path: Path, columns: list[str], rows: list[Row]) -> None:
