@@ -11,8 +11,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_array, check_is_fitted
 
 from foldwise._input.arguments import Floats, Positions, count
+from foldwise._input.labels import read_labels
 from foldwise._input.rows import read_rows
-from foldwise._input.values import read_labels
 
 # The logarithms of the ratios of group variance to noise variance that the search starts from.
 # Below the first, a group variance is rounding error around zero.

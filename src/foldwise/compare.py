@@ -15,8 +15,9 @@ import pandas as pd
 from scipy import special
 
 from foldwise import intervals
-from foldwise._engine.run import Record, Run, Values, record_of
-from foldwise._input.arguments import Floats, Size, count, spread
+from foldwise._engine.record import Record
+from foldwise._engine.run import Run, Values
+from foldwise._input.arguments import Floats, Size, count, non_negative
 from foldwise._input.rows import shared_index
 from foldwise.intervals._held_out import labels_of, losses_of, scores_of, sizes_of, time_ranks
 from foldwise.intervals._interval import Interval, symmetric
@@ -162,7 +163,7 @@ def bayesian_t(
     a higher 0.780, within ±0.01 0.133, b higher 0.087 (Bayesian correlated t)
     Target: the difference in expected risk at the splits' training size.
     """
-    rope, differences = spread("rope", rope), _subtract(a, b, scores_of)
+    rope, differences = non_negative("rope", rope), _subtract(a, b, scores_of)
     n_train, n_test = sizes_of(n_train, n_test, a, b)
     found = intervals.corrected_t(differences, n_train=n_train, n_test=n_test)
     centre, scale, df = found.estimate, found.se, differences.size - 1
@@ -242,10 +243,10 @@ def _subtract(a: Values, b: Values, read: Any, advice: str = _CHECK_SPLITS) -> F
     if isinstance(a, Run) and isinstance(b, Run):
         if a.loss != b.loss:
             raise ValueError(f"a used the loss {a.loss!r}, but b used {b.loss!r}.")
-        one, other = record_of(a), record_of(b)
+        one, other = a.record, b.record
         labelled = one.index is not None and other.index is not None
-        rows = (one.labels, other.labels) if labelled else (one.tested, other.tested)
-        if not (np.array_equal(*rows) and np.array_equal(one.sizes, other.sizes)):
+        rows = (one.row_labels, other.row_labels) if labelled else (one.tested, other.tested)
+        if not (np.array_equal(*rows) and np.array_equal(one.test_sizes, other.test_sizes)):
             raise ValueError(
                 "a and b were run on different splits. Call evaluate for both, with the rows "
                 "in the same order, the same cv and the same integer rng. Two audits also "
@@ -262,9 +263,13 @@ def _subtract(a: Values, b: Values, read: Any, advice: str = _CHECK_SPLITS) -> F
 
 
 def _check_scoring(a: Record, b: Record) -> None:
-    if a.signature and b.signature and a.signature[0] == b.signature[0]:
+    if (
+        (ours := a.loss_fingerprint)
+        and (theirs := b.loss_fingerprint)
+        and ours.target_checksum == theirs.target_checksum
+    ):
         rounding = 1e-6 * np.abs(a.losses).mean()
-        if not math.isclose(a.signature[1], b.signature[1], rel_tol=1e-6, abs_tol=rounding):
+        if not math.isclose(ours.trial_loss, theirs.trial_loss, rel_tol=1e-6, abs_tol=rounding):
             raise ValueError(
                 "a and b used different loss functions of the same name. Call evaluate for "
                 "both with the same loss."

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from foldwise._input.arguments import Floats, Seed, count, numbers, spread
+from foldwise._input.arguments import Floats, Seed, count, non_negative, numbers
 
 __all__ = [
     "LossCovariances",
@@ -153,7 +153,7 @@ def least_squares_risk(n_train: int, *, p: int, noise: float = 1.0) -> float:
     p = count("p", p, minimum=0)
     n_train = count(f"n_train (with p={p})", n_train, minimum=p + 3 if p else 1)
     slopes = p / (n_train - p - 2) if p else 0.0
-    return spread("noise", noise) ** 2 * (1 + 1 / n_train) * (1 + slopes)
+    return non_negative("noise", noise) ** 2 * (1 + 1 / n_train) * (1 + slopes)
 
 
 def optimism(naive: Any, proper: Any) -> Any:

@@ -10,6 +10,11 @@ import re
 
 import foldwise
 
+# Only the package makes these, so their constructors are not public.
+RESULTS = {"foldwise.Ranking", "foldwise.Report", "foldwise.Run"}
+# For the package's own use. No page shows it.
+INTERNAL = {"foldwise.Run.record"}
+
 
 def parameters(function):
     """Each parameter's name, kind and default."""
@@ -29,7 +34,8 @@ def members(kind):
     own = [base for base in kind.__mro__ if base.__module__.startswith("foldwise")]
     fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else []
     names = {name for base in own for name in vars(base)} | {field.name for field in fields}
-    return sorted(name for name in names if not name.startswith("_"))
+    # scikit-learn adds methods such as `set_split_request` to its subclasses.
+    return sorted(name for name in names if not re.fullmatch(r"_.*|set_\w+_request", name))
 
 
 def surface(module=foldwise):
@@ -37,7 +43,7 @@ def surface(module=foldwise):
     found = {}
     for name in module.__all__:
         value, path = getattr(module, name), f"{module.__name__}.{name}"
-        found[path] = parameters(value) if callable(value) else None
+        found[path] = parameters(value) if callable(value) and path not in RESULTS else None
         if inspect.ismodule(value):
             found |= surface(value)
         for member in members(value) if inspect.isclass(value) else []:
@@ -45,7 +51,7 @@ def surface(module=foldwise):
             found[f"{path}.{member}"] = (
                 parameters(method) if inspect.isfunction(method) else None
             )
-    return found
+    return {path: value for path, value in found.items() if path not in INTERNAL}
 
 
 if __name__ == "__main__":

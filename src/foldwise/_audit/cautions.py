@@ -16,13 +16,14 @@ from foldwise._audit.periods import BATCHES
 from foldwise._audit.questions import Design
 from foldwise._audit.runs import Runs, last_known
 from foldwise._audit.sentences import Description
-from foldwise._engine.run import Record, record_of
-from foldwise._engine.searches import other_scorings
+from foldwise._engine.record import Record
+from foldwise._engine.search_cautions import other_scorings
 from foldwise._input.arguments import Positions
-from foldwise._input.estimators import ON_NUMBERS, is_classification, parameters
+from foldwise._input.columns import is_blank, is_text
+from foldwise._input.estimators import is_classification, parameters
 from foldwise._input.structure import in_degrees
 from foldwise._input.table import Table
-from foldwise._input.values import is_blank, is_text
+from foldwise._scoring.losses import LOSSES
 from foldwise.intervals._means import is_constant, pool
 
 # With fewer than this the interval is rough. With more it may still be: see the other cautions.
@@ -60,24 +61,34 @@ def cautions(
     table: Table, design: Design, runs: Runs, figures: Figures, said: Description, models: Any
 ) -> Iterator[Caution]:
     """The `models` are the estimator and any baseline of the caller's."""
-    record, loss = record_of(runs.matching), runs.matching.loss
+    record, loss = runs.matching.record, runs.matching.loss
     predict, interval, metric = said.predict, figures.interval, said.scored_by
     for role, model in zip(["model", "baseline"], models, strict=False):
         if any(isinstance(p, FrozenEstimator) for p in (model, *parameters(model).values())):
             yield caution("frozen", role=role)
-        yield from other_scorings(model, metric.name if metric else loss)
+        if measure := metric.metric if metric else LOSSES.get(loss):
+            yield from other_scorings(model, measure)
     yield from table.cautions
     if figures.gain.low <= 0:
         how = "is worse" if figures.gain.high < 0 else "may be no better"
         yield caution("no_gain", how=how, baseline=said.baseline, metric=said.metric)
-    rivalled = predict == "future" and loss in ON_NUMBERS and len(models) == 1 and not metric
+    rivalled = (
+        predict == "future"
+        and loss in ("squared", "absolute")
+        and len(models) == 1
+        and not metric
+    )
     if rivalled and (score := last_known(table, design, record, loss)) < interval.estimate:
         yield caution("last_known", figure=words.figure(score, interval, said.metric))
     yield from _learning_curve(table, runs, figures)
     for units, number in design.units.items():
         if number < _ENOUGH[units]:
             yield caution("few_units", number=number, units=units, enough=_ENOUGH[units])
-    if metric and metric.is_rate and (few := scarcest(record, design, metric))[0] < _POSITIVES:
+    if (
+        metric
+        and metric.metric.compares_two_classes
+        and (few := scarcest(record, design, metric))[0] < _POSITIVES
+    ):
         facts = {"units": "rows" if design.whole is None else "groups", "metric": said.metric}
         yield caution("few_positives", few=few, enough=_POSITIVES, **facts)
     yield from runs.cautions
@@ -95,7 +106,10 @@ def _learning_curve(table: Table, runs: Runs, figures: Figures) -> Iterator[Caut
     if runs.thinned is None:
         return
     rows, features = table.X.shape
-    if runs.thinned.trained.min() <= features <= 2 * rows and figures.instability > _UNSTABLE:
+    if (
+        runs.thinned.train_sizes.min() <= features <= 2 * rows
+        and figures.instability > _UNSTABLE
+    ):
         yield caution("wide_table", features=features, rows=rows)
     elif figures.thinning > _STEEP:
         yield caution("steep_curve", fewer=1 - runs.kept, ratio=figures.thinning)
@@ -162,7 +176,7 @@ def _unused_structure(table: Table, record: Record, predict: str) -> Iterator[Ca
         yield caution("times_ignored", name=times.name, predict=forward)
     if groups is not None and times is not None and predict == "future":
         arrives = times.groupby(groups.to_numpy()).transform("min").iloc[record.tested]
-        begins = times.iloc[record.tested].groupby(record.splits).transform("min")
+        begins = times.iloc[record.tested].groupby(record.split_numbers).transform("min")
         if (new := np.mean(arrives.array >= begins.array)) > _NEWCOMERS:
             yield caution("newcomers", share=new)
     if table.coords is not None and predict != "new_places":
@@ -179,7 +193,7 @@ def _over_time(table: Table, record: Record, runs: Runs) -> Iterator[Caution]:
         yield caution("drift")
     elif _trend(runs.baseline, times):
         yield caution("baseline_trend")
-    series = pool(record.terms, record.of_tested(times)) - record.risk
+    series = pool(record.linearised_losses, record.codes_of_tested(times)) - record.risk
     if len(series) >= _MIN_SERIES and not is_constant(series, record.risk):
         r = series[1:] @ series[:-1] / (series @ series)
         if r > _PERSISTENCE and len(series) * (1 - r) / (1 + r) < _EFFECTIVE_TIMES:
@@ -188,9 +202,11 @@ def _over_time(table: Table, record: Record, runs: Runs) -> Iterator[Caution]:
 
 def _trend(record: Record, times: Positions, power: int = 1) -> float:
     """The slope of the losses on a power of the time from the middle, or 0 if it is unclear."""
-    ranks = record.of_tested(times)
+    ranks = record.codes_of_tested(times)
     blocks = min(ranks.max() + 1, _TREND_BLOCKS)
-    means = pd.Series(record.terms).groupby(ranks * blocks // (ranks.max() + 1)).mean()
+    means = (
+        pd.Series(record.linearised_losses).groupby(ranks * blocks // (ranks.max() + 1)).mean()
+    )
     if blocks < 4 or is_constant(np.asarray(means)):
         return 0
     line = stats.linregress(np.linspace(-1, 1, blocks) ** power, means)

@@ -12,9 +12,8 @@ from sklearn.metrics import PrecisionRecallDisplay, RocCurveDisplay
 
 from foldwise._audit import words
 from foldwise._audit.report import Ranking, Report
-from foldwise._engine.run import record_of
-from foldwise._engine.scoring import Metric
 from foldwise._input.arguments import one_of
+from foldwise._scoring.binding import BoundMetric, bind_metric
 from foldwise.intervals import Interval
 from foldwise.plots._theme import MATCHING, MUTED, RANDOM, axes
 
@@ -51,9 +50,12 @@ def _named(ax: Axes, lines: list[str], metric: str) -> Axes:
     return ax
 
 
-def curve(report: Report, kind: str, metric: Metric | None, ax: Axes | None) -> Axes:
-    record, positive = record_of(report.run), metric.positive if metric else None
-    y, scores, weights = record.inputs(Metric("auc", record.y, record.gives, positive, 0.5))
+def curve(report: Report, kind: str, metric: BoundMetric | None, ax: Axes | None) -> Axes:
+    record, positive = report.run.record, metric.positive if metric else None
+    inputs = record.metric_inputs(
+        bind_metric("auc", y=record.y, output=record.output, positive=positive)
+    )
+    y, scores, weights = inputs.y, inputs.predictions, inputs.weights
     options: dict[str, Any] = {"name": "Held out", "ax": (ax := axes(ax))}
     if one_of("curve", kind, (*_CURVES, "calibration")) in _CURVES:
         _CURVES[kind].from_predictions(y, scores, sample_weight=weights, **options)

@@ -12,9 +12,9 @@ from scipy import special
 from foldwise._audit.questions import Design
 from foldwise._audit.runs import Runs
 from foldwise._audit.variances import Pool, Variance, instability
-from foldwise._engine.run import Record, record_of
-from foldwise._engine.scoring import Metric
+from foldwise._engine.record import Record
 from foldwise._input.arguments import Floats, Positions
+from foldwise._scoring.binding import BoundMetric
 from foldwise.intervals._interval import Interval, symmetric
 from foldwise.intervals._means import pool
 
@@ -51,7 +51,7 @@ class Figures:
 
 def loss_figures(runs: Runs, design: Design, level: float, classes: int) -> Figures:
     """The intervals are for the model fitted to all the rows. A squared loss gives an RMSE."""
-    record, simple, shuffled = record_of(runs.matching), runs.baseline, runs.shuffled
+    record, simple, shuffled = runs.matching.record, runs.baseline, runs.shuffled
     scale = math.sqrt if (loss := runs.matching.loss) == "squared" else float
 
     def slope(risk: float) -> float:
@@ -59,20 +59,24 @@ def loss_figures(runs: Runs, design: Design, level: float, classes: int) -> Figu
 
     thinning, changes = 1.0, None
     if (thinned := runs.thinned) is not None:
-        before = record.totals[0].sum() / record.masses[0].sum()
+        before = record.split_totals[0].sum() / record.split_weights[0].sum()
         first = replace(thinned, losses=thinned.losses - record.losses[: len(thinned.losses)])
-        changes = first.terms * math.sqrt(0.1 / (1 - runs.kept))  # As if a tenth had gone.
+        changes = first.linearised_losses * math.sqrt(
+            0.1 / (1 - runs.kept)
+        )  # As if a tenth had gone.
         if min(record.losses.min(), thinned.losses.min()) >= 0 and before:
             thinning = thinned.risk / before
     plain, df, unstable = _symmetric(record, changes, design, level)
     # The number of independent rows that the test amounts to.
-    trials = len(record.losses) / len(record.sizes) if plain.se else min(design.units.values())
+    trials = (
+        len(record.losses) / len(record.test_sizes) if plain.se else min(design.units.values())
+    )
     if loss == "zero_one" and plain.se:
         trials = min(trials, record.risk * (1 - record.risk) / plain.se**2)
     found = _in_range(plain, record, loss, trials, df)
     high = min(found.high, 1 if classes == 2 else 2) if loss == "brier" else found.high
     # The final model has more rows again. If its excess loss falls as 1/rows, it gains this.
-    lacking = 1 - record.trained.mean() / len(record.y)
+    lacking = 1 - record.train_sizes.mean() / len(record.y)
     low = found.low / max(1, thinning) ** (lacking * runs.kept / (1 - runs.kept))
     estimate, stretch = scale(record.risk), scale(found.low) - scale(low)
     own, other = slope(record.risk), slope(simple.risk)
@@ -86,12 +90,12 @@ def loss_figures(runs: Runs, design: Design, level: float, classes: int) -> Figu
     floor = 1 / trials**2 if loss == "zero_one" else 0
     changes = None if changes is None else own * changes
     better = _symmetric(replace(record, losses=paired), changes, design, level, floor)[0]
-    by_row = np.bincount(shuffled.tested, shuffled.losses) / len(shuffled.sizes)
+    by_row = np.bincount(shuffled.tested, shuffled.losses) / len(shuffled.test_sizes)
     random = np.average(by_row[record.tested], weights=record.weights)
     naive = scale(record.risk if shuffled is record else random)
     better = replace(better, estimate=gain, high=better.high + stretch)
     notable = stretch > _NOTABLE * (estimate - scale(found.low))
-    deviations, df = spread(record, design, partial(pool, own * record.terms))
+    deviations, df = spread(record, design, partial(pool, own * record.linearised_losses))
     limits = (0, 1) if loss == "zero_one" else (-math.inf, math.inf)
     basis = scale(simple.risk), interval, better, thinning, unstable, notable
     return Figures(naive, *basis, deviations, df, floor, limits)
@@ -110,7 +114,7 @@ def _symmetric(
     record: Record, changes: Floats | None, design: Design, level: float, floor: float = 0
 ) -> tuple[Interval, float, float]:
     """The plain interval, its degrees of freedom, and the instability, if that is known."""
-    terms, units = record.terms, design.units_of(record)
+    terms, units = record.linearised_losses, design.units_of(record)
     unstable = np.inf if changes is None else instability(terms, changes, units)
     each, df = spread(record, design, partial(pool, terms), unstable)
     plain = symmetric(record.risk, float(each @ each) + floor, level, "", "", df=df)
@@ -142,26 +146,26 @@ def wilson(plain: Interval, trials: float, df: float) -> Interval:
     return replace(plain, low=low, high=high, method=f"{plain.method}{_WILSON}", note="")
 
 
-def rescored(found: Figures, runs: Runs, design: Design, metric: Metric) -> Figures:
+def rescored(found: Figures, runs: Runs, design: Design, metric: BoundMetric) -> Figures:
     """Replace the figures for the loss by those for the metric."""
-    record, level = record_of(runs.matching), found.interval.level
-    y, _, weights = inputs = record.inputs(metric)
-    own, simple = partial(metric, *inputs), partial(metric, *runs.baseline.inputs(metric))
+    record, level = runs.matching.record, found.interval.level
+    inputs = record.metric_inputs(metric)
+    own, simple = inputs.value, runs.baseline.metric_inputs(metric).value
     with warnings.catch_warnings(action="ignore"):  # Of a precision with no positive answers.
         estimate, baseline, shuffled = own(), simple(), runs.shuffled
-        naive = metric(*shuffled.inputs(metric), np.isin(shuffled.tested, record.tested))
+        naive = shuffled.metric_inputs(metric).value(np.isin(shuffled.tested, record.tested))
         ours, df = spread(record, design, partial(_pseudo, own))
         theirs = spread(record, design, partial(_pseudo, simple))[0]
         # A caller's function runs whichever way the truth itself scores best.
-        falls = metric.name == "function" and metric(y, y, weights) < max(estimate, baseline)
+        falls = inputs.lower_is_better([estimate, baseline])
     if not np.isfinite([estimate, *ours]).all():
         raise ValueError(
-            f"{metric.name} has no interval here: it is undefined once a few rows, groups or "
-            "periods are left out. Each class needs tested rows in more of them."
+            f"{metric.metric.name} has no interval here: it is undefined once a few rows, "
+            "groups or periods are left out. Each class needs tested rows in more of them."
         )
     interval = symmetric(estimate, float(ours @ ours), level, "", ", by the jackknife", df=df)
-    sign, floor, limits = 2 * falls - 1, 0.0, (-np.inf, 1 if metric.name == "r2" else np.inf)
-    if metric.is_rate:
+    sign, floor, limits = 2 * falls - 1, 0.0, (-np.inf, metric.metric.bounds.high)
+    if metric.metric.is_proportion:
         fewest, each = max(1, scarcest(record, design, metric)[0]), estimate * (1 - estimate)
         trials = min(each / interval.se**2, fewest**2) if each and interval.se else fewest
         found = replace(found, thinning=1)  # That of the loss says little of a rate.
@@ -175,11 +179,16 @@ def rescored(found: Figures, runs: Runs, design: Design, metric: Metric) -> Figu
     return replace(found, gain=paired)
 
 
-def scarcest(record: Record, design: Design, metric: Metric) -> tuple[int, str]:
+def scarcest(record: Record, design: Design, metric: BoundMetric) -> tuple[int, str]:
     """The kind of row that the fewest tested rows or groups hold, and their number."""
-    y, answers, _ = record.inputs(metric)
+    inputs = record.metric_inputs(metric)
+    y, answers = inputs.y, inputs.predictions
     kinds = {"a positive": y == 1, "a negative": y == 0}
-    kinds |= {"a predicted positive": answers == 1} if metric.name == "precision" else {}
+    kinds |= (
+        {"a predicted positive": answers == 1}
+        if metric.metric.divides_by_predicted_positives
+        else {}
+    )
     units = design.units_of(record)
     return min((len(np.unique(units[rows])), kind) for kind, rows in kinds.items())
 

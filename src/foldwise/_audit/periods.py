@@ -11,8 +11,9 @@ import pandas as pd
 
 from foldwise._audit import words
 from foldwise._input.arguments import Column, is_integer
-from foldwise._input.times import Span, read_spans
-from foldwise._splitters.time import PanelForward, Timeline, WalkForward
+from foldwise._input.spans import Span, read_spans
+from foldwise._splitters.time import PanelForward, WalkForward
+from foldwise._splitters.timeline import Timeline
 
 # Few long batches of time are nearer to independent than many short ones.
 BATCHES = 5
@@ -72,7 +73,8 @@ def plan_walk(times: Column, rng: np.random.Generator, history: int, **options: 
     line, wanted = Timeline(times), _read_periods(periods)
     aim = BATCHES if wanted is None or wanted == math.inf else int(wanted)
     step = _default_length(len(line), aim)
-    length, wait = read_spans(line.times, strict=True, horizon=horizon, gap=gap)
+    read = read_spans(line.times, strict=True, horizon=horizon, gap=gap)
+    length, wait = read.horizon, read.gap
     most = int(min(max(_MOST_FOUND, 4 * (wanted or 0)), len(line)))
     found = list(itertools.islice(_back(line, length, step), most))
     if skips := len(found) == most and found[-1][0] > len(line) // 2:

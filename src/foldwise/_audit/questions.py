@@ -12,7 +12,7 @@ from foldwise._audit import words
 from foldwise._audit.periods import RecentPanel, RecentWalk, plan_walk
 from foldwise._audit.places import SHIFTS, Match, ShiftedBlocks, default_side, match_distances
 from foldwise._audit.variances import Pool, Variance, over_folds, over_periods, over_units
-from foldwise._engine.run import Record
+from foldwise._engine.record import Record
 from foldwise._engine.searches import READ_GROUPS
 from foldwise._input.arguments import Floats, Positions, is_integer, one_of, positive
 from foldwise._input.estimators import check_estimator, is_pairwise, parameters, weight_keyword

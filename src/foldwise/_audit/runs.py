@@ -11,16 +11,20 @@ from sklearn.dummy import DummyClassifier, DummyRegressor
 from foldwise._advice import Caution, caution
 from foldwise._audit.periods import RecentWalk
 from foldwise._audit.questions import FOLDS, Design
-from foldwise._engine.evaluate import score
-from foldwise._engine.plans import deal, partitions
+from foldwise._engine.dealing import deal_folds, plan_of_folds
+from foldwise._engine.held_out import score_splits
+from foldwise._engine.problem import read_problem
+from foldwise._engine.record import Record
 from foldwise._engine.refit import Refitter
-from foldwise._engine.run import Record, Run, record_of
-from foldwise._engine.scoring import prediction_losses
+from foldwise._engine.run import Run
 from foldwise._input.arguments import Array, Positions
-from foldwise._input.estimators import Loss, parameters, read_loss, read_problem
+from foldwise._input.estimators import parameters
+from foldwise._input.features import explain_failure
 from foldwise._input.splits import Plan, read_cv
 from foldwise._input.table import Table
-from foldwise._input.values import diagnosis
+from foldwise._scoring.losses import LOSSES, Loss
+from foldwise._scoring.measure import Needs, Output
+from foldwise._scoring.models import read_loss
 
 _LEAST_KEPT = 0.8
 
@@ -43,48 +47,53 @@ def fit_runs(
     (estimator, baseline), n = models, len(table.y)
 
     def ready(model: Any, groups: Any = design.groups, outer: Any = None) -> Refitter:
-        problem = read_problem(model, table.X, table.y, groups, loss, table.weights)
-        return Refitter(model, *problem, rng, outer or design.inner or design.cv)
+        problem = read_problem(
+            model, table.X, table.y, groups=groups, loss=loss, weights=table.weights
+        )
+        return Refitter(problem, rng=rng, outer=outer or design.inner or design.cv)
 
     def fit(model: Refitter, plan: Plan, tell: Any = lambda _: None) -> Record:
-        return record_of(score(model, plan, tell=tell, **workers))
+        return score_splits(model, plan, on_caution=tell, **workers).record
 
     own, dealt = ready(estimator), None
     strata = own.rows.y if design.stratified else None
     if isinstance(design.cv, int):
-        dealt = partitions(deal(own.rows, design.cv, design.repeats, rng, strata))
+        dealt = plan_of_folds(deal_folds(own.rows, design.cv, design.repeats, rng, strata))
 
     def plan() -> Any:
         """A splitter's splits can be read only once, but it gives the same ones again."""
         return dealt or read_cv(design.cv, 1, own.rows)
 
     try:
-        run = score(own, plan(), tell=found.append, **workers)
-        record = shuffled = record_of(run)
+        run = score_splits(own, plan(), on_caution=found.append, **workers)
+        record = shuffled = run.record
         if design.groups is not None:
             # Here the groups serve only a search's own splitter.
             inner = parameters(estimator, "cv").values()
             groups = design.groups if any(hasattr(cv, "split") for cv in inner) else None
             random = ready(estimator, groups, outer=FOLDS)
-            labels = deal(replace(own.rows, groups=None), min(FOLDS, n), 1, rng, strata)
-            shuffled = fit(random, partitions(labels))
+            labels = deal_folds(replace(own.rows, groups=None), min(FOLDS, n), 1, rng, strata)
+            shuffled = fit(random, plan_of_folds(labels))
         simple = fit(ready(baseline), plan(), found.append)
     except (TypeError, ValueError) as error:
-        if cause := diagnosis(table.X, error):
+        if cause := explain_failure(table.X, error):
             raise ValueError(f"{cause} The estimator said: {error}") from error
         raise
 
     # As large a share again as the training sets lack, within reason.
-    kept, sizes = max(_LEAST_KEPT, record.trained.mean() / n), record.sizes[0]
+    kept, sizes = max(_LEAST_KEPT, record.train_sizes.mean() / n), record.test_sizes[0]
     splits = itertools.islice(plan(), len(sizes))
     smaller = ((_thin(train, design, kept, rng), test) for train, test in splits)
-    thin = Plan(n, smaller, len(sizes), kept * record.trained.min(), sizes.mean())
+    thin = Plan(n, smaller, len(sizes), kept * record.train_sizes.min(), sizes.mean())
     try:
         thinned = fit(ready(estimator), thin)
     except Exception:  # The model was asked for no such fit, so the audit must survive it.
         thinned = None
         found.append(caution("unknown_curve"))
-    shares = simple.gives != "labels" and getattr(baseline, "strategy", "") in ("prior", "mean")
+    shares = simple.output is not Output.LABELS and getattr(baseline, "strategy", "") in (
+        "prior",
+        "mean",
+    )
     if shares and design.stratified:  # Moving against each fold's, they would lose to chance.
         steady = np.full(len(simple.tested), simple.predictions.mean())
         simple = replace(simple, predictions=steady)
@@ -106,13 +115,13 @@ def choose_baseline(given: Any, loss: Loss, classifier: bool) -> tuple[Any, str]
     if given is not None:
         read_loss(loss, given)
         return given, type(given).__name__
-    if loss == "squared":
+    if loss.name == "squared":
         return DummyRegressor(), "always predicting the mean"
-    if loss == "absolute":
+    if loss.name == "absolute":
         return DummyRegressor(strategy="median"), "always predicting the median"
-    if loss == "zero_one":
+    if loss.name == "zero_one":
         return DummyClassifier(), "always predicting the commonest class"
-    if isinstance(loss, str):
+    if loss.needs is Needs.PROBABILITIES:
         return DummyClassifier(), "always predicting the classes’ shares"
     return BestConstant(loss, classifier), "always predicting the best constant"
 
@@ -124,7 +133,9 @@ def last_known(table: Table, design: Design, record: Record, loss: str) -> float
     for train, test in design.cv.split(table.X, groups=design.groups):
         latest = y.iloc[train].groupby(level=0).last()
         guesses.append(latest.reindex(y.index[test], fill_value=y.iloc[train].mean()))
-    losses = prediction_losses(loss, y.to_numpy(float)[record.tested], np.concatenate(guesses))
+    losses = LOSSES[loss].of_predictions(
+        y.to_numpy(float)[record.tested], np.concatenate(guesses)
+    )
     risk = np.average(losses, weights=record.weights)
     return float(np.sqrt(risk) if loss == "squared" else risk)
 
@@ -141,7 +152,7 @@ class BestConstant(BaseEstimator):  # type: ignore[misc]
             percentiles = np.percentile(y, range(101), method="nearest")
             candidates = np.unique([*percentiles, np.average(y, weights=sample_weight)])
         with np.errstate(all="ignore"):
-            losses = (prediction_losses(self.loss, y, np.full(len(y), c)) for c in candidates)
+            losses = (self.loss.of_predictions(y, np.full(len(y), c)) for c in candidates)
             risks = np.array([np.average(each, weights=sample_weight) for each in losses])
         self.constant_ = candidates[np.where(np.isfinite(risks), risks, np.inf).argmin()]
         return self

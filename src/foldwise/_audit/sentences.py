@@ -11,24 +11,13 @@ from foldwise._audit.figures import Figures
 from foldwise._audit.periods import RecentWalk, Walk
 from foldwise._audit.questions import Design
 from foldwise._audit.runs import Runs
-from foldwise._engine.scoring import ON_ANSWERS, Metric
+from foldwise._input.spans import read_span
 from foldwise._input.table import Table
-from foldwise._input.times import read_span
+from foldwise._scoring.binding import BoundMetric
+from foldwise._scoring.losses import LOSSES
 from foldwise._splitters.space import SpatialBlocks
 from foldwise.intervals import Interval
 
-_METRICS = {
-    "squared": "RMSE",
-    "absolute": "mean absolute error",
-    "zero_one": "error rate",
-    "log": "log loss",
-    "brier": "Brier score",
-    "auc": "AUC",
-    "average_precision": "average precision",
-    "f1": "F1 score",
-    "r2": "R²",
-    "function": "score",
-}
 _LEAD = "predicting up to {} ahead of its training rows, given each row’s features"
 _NO_REGIME = "No interval covers a future regime that is unlike them."
 # For each question: the split, the interval, the rows to be met, the procedure and its limits.
@@ -93,7 +82,7 @@ class Description:
     target: str
     metric: str
     detail: str
-    scored_by: Metric | None
+    scored_by: BoundMetric | None
     baseline: str
     split: str
     method: str
@@ -148,7 +137,12 @@ class Description:
 
 
 def describe(
-    predict: str, table: Table, design: Design, runs: Runs, baseline: str, metric: Metric | None
+    predict: str,
+    table: Table,
+    design: Design,
+    runs: Runs,
+    baseline: str,
+    metric: BoundMetric | None,
 ) -> Description:
     cv, match = design.cv, design.match
     facts: dict[str, Any] = design.units | {"rows": len(table.y), "repeats": design.repeats}
@@ -170,11 +164,11 @@ def describe(
         facts["cv"] = f"stratified {cv}"
     detail = "" if table.weights is None else f", weighted by “{table.weights.name}”,"
     if metric and metric.positive is not None:
-        cut = metric.name in ON_ANSWERS and metric.gives != "labels"
+        cut = metric.uses_threshold
         threshold = f", threshold {metric.threshold:g}" * cut
         detail = f" (positive class “{metric.positive}”{threshold}){detail}"
-    name = _METRICS.get(runs.matching.loss, "mean loss")
-    name = _METRICS.get(metric.name, metric.name) if metric else name
+    name = LOSSES[runs.matching.loss].label if runs.matching.loss in LOSSES else "mean loss"
+    name = metric.metric.label if metric else name
     said = (template.format_map(facts) for template in _TEMPLATES["at" if match else predict])
     return Description(predict, str(table.y.name), name, detail, metric, baseline, *said)
 

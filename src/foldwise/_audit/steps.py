@@ -13,13 +13,17 @@ from foldwise._audit.questions import check_model, read_question
 from foldwise._audit.report import Report
 from foldwise._audit.runs import choose_baseline, fit_runs
 from foldwise._audit.sentences import Description, describe
-from foldwise._engine.run import Run, record_of
-from foldwise._engine.scoring import Metric, output_of, usual_loss
+from foldwise._engine.problem import read_problem
+from foldwise._engine.run import Run
 from foldwise._input.arguments import Positions, Seed, confidence
-from foldwise._input.estimators import Loss, is_classification, needs_numbers, read_problem
-from foldwise._input.frames import plain
-from foldwise._input.table import read_frame, reordered
-from foldwise._input.times import Span
+from foldwise._input.estimators import is_classification
+from foldwise._input.frames import as_plain_pandas
+from foldwise._input.spans import Span
+from foldwise._input.table import in_neutral_order, read_table
+from foldwise._scoring.binding import bind_metric
+from foldwise._scoring.losses import LossLike, find_loss
+from foldwise._scoring.metrics import find_metric
+from foldwise._scoring.models import default_loss, needs_numeric_target
 
 
 def audit(
@@ -40,7 +44,7 @@ def audit(
     buffer: float | None = None,
     baseline: Any = None,
     sample_weight: Hashable | None = None,
-    loss: Loss | None = None,
+    loss: LossLike | None = None,
     metric: Any = None,
     positive: Any = None,
     threshold: float = 0.5,
@@ -101,12 +105,26 @@ class Auditor:
         self.given, self.rng = given, np.random.default_rng(given["rng"])
         self.chosen = [] if given["baseline"] is None else [given["baseline"]]
         self.predict, choose_design = read_question([*models, *self.chosen], given)
-        self.level, self.frame = confidence(given["level"]), plain(given["frame"])
+        self.level, self.frame = confidence(given["level"]), as_plain_pandas(given["frame"])
         self.models, classifier = models, any(map(is_classification, models))
         if not given["metric"] and (given["positive"], given["threshold"]) != (None, 0.5):
             raise ValueError("positive and threshold need a metric, such as metric='f1'.")
-        numeric = not classifier and needs_numbers(given["loss"] or "squared", models[0])
-        self.table = reordered(read_frame(self.frame, given, numeric=numeric), self.rng)
+        numeric = not classifier and needs_numeric_target(
+            find_loss(given["loss"] or "squared"), models[0]
+        )
+        self.table = in_neutral_order(
+            read_table(
+                self.frame,
+                target=given["target"],
+                features=given["features"],
+                group=given["group"],
+                time=given["time"],
+                coords=given["coords"],
+                sample_weight=given["sample_weight"],
+                numeric_target=numeric,
+            ),
+            self.rng,
+        )
         spread = bool(given["metric"]) and (classifier or self.table.y.nunique() == 2)
         self.design = replace(choose_design(self.table, self.rng), stratified=spread)
 
@@ -115,10 +133,21 @@ class Auditor:
         models = [model, *self.chosen]
         for role, each in zip(["estimator", "baseline"], models, strict=False):
             check_model(each, role, self.predict, table.weights is not None)
-        loss = given["loss"] or usual_loss(model, self.models, given["metric"])
-        rows, loss = read_problem(model, table.X, table.y, None, loss)
-        how = output_of(model, loss, rows), given["positive"], given["threshold"]
-        metric = Metric(given["metric"], rows.y, *how) if given["metric"] else None
+        asked = find_metric(given["metric"]) if given["metric"] else None
+        loss = given["loss"] or default_loss(model, rivals=self.models, metric=asked)
+        problem = read_problem(model, table.X, table.y, loss=loss)
+        loss = problem.loss
+        metric = (
+            bind_metric(
+                asked,
+                y=problem.rows.y,
+                output=problem.output,
+                positive=given["positive"],
+                threshold=given["threshold"],
+            )
+            if asked
+            else None
+        )
         baseline, rival = choose_baseline(given["baseline"], loss, is_classification(model))
         workers = {name: given[name] for name in ("n_jobs", "progress")}
         runs = fit_runs([model, baseline], table, design, loss, rng, **workers)
@@ -134,9 +163,9 @@ class Auditor:
 
 def _in_callers_order(run: Run, positions: Positions, frame: pd.DataFrame) -> Run:
     """So that the run pairs with the caller's columns, and with another audit's run."""
-    record = record_of(run)
+    record = run.record
     tested = positions[record.tested]
-    order = np.lexsort((tested, record.splits))
+    order = np.lexsort((tested, record.split_numbers))
     each = {name: getattr(record, name) for name in ("predictions", "losses", "weights")}
     moved = {name: values[order] for name, values in each.items() if values is not None}
     moved |= {"tested": tested[order], "index": frame.index}

@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from foldwise._audit.periods import BATCHES, Walk
-from foldwise._engine.run import Record
+from foldwise._engine.record import Record
 from foldwise._input.arguments import Floats, Positions
 from foldwise.intervals._means import pool
 
@@ -31,7 +31,7 @@ def instability(terms: Floats, changes: Floats, units: Positions) -> float:
 
 def over_units(units: Positions, record: Record, pooled: Pool, unstable: float) -> Variance:
     """The cluster-robust variance, widened for the covariance that training causes."""
-    scores = pooled(record.of_tested(units))
+    scores = pooled(record.codes_of_tested(units))
     squares, df = (scores - scores.mean()) ** 2, len(scores) - 1.0
     # Heavy tails make the variance itself uncertain. For 0 and 1, Wilson's form allows for it.
     if squares.var() and not np.isin(record.losses, (0, 1)).all():
@@ -42,7 +42,10 @@ def over_units(units: Positions, record: Record, pooled: Pool, unstable: float) 
 def over_periods(walk: Walk, record: Record, pooled: Pool, _: float) -> Variance:
     """From the means of a few long batches of time."""
     periods = len(walk.periods)
-    period, batches = record.splits // (record.sizes.size // periods), min(BATCHES, periods)
+    period, batches = (
+        record.split_numbers // (record.test_sizes.size // periods),
+        min(BATCHES, periods),
+    )
     return _of_mean(pooled(period * batches // periods), 1), batches - 1
 
 
@@ -51,9 +54,9 @@ def over_folds(luck: float, record: Record, pooled: Pool, _: float) -> Variance:
 
     The correction stands for the `luck` of the places to be predicted, unless that is larger.
     """
-    repeats, folds = record.sizes.shape
+    repeats, folds = record.test_sizes.shape
     widening = repeats * (1 + max(folds / (folds - 1), luck))
-    return _of_mean(pooled(record.splits), widening), folds - 1
+    return _of_mean(pooled(record.split_numbers), widening), folds - 1
 
 
 def _of_mean(scores: Floats, widening: float) -> Floats:

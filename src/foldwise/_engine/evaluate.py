@@ -1,25 +1,20 @@
 """Cross-validation that keeps every held-out loss."""
 
-import itertools
-import warnings
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import LeaveOneOut
 
-from foldwise._engine.fast import find_shortcut
-from foldwise._engine.plans import deal, in_batches, partitions
+from foldwise._engine.dealing import deal_folds, plan_of_folds
+from foldwise._engine.held_out import score_splits
+from foldwise._engine.problem import read_problem
 from foldwise._engine.refit import Refitter
-from foldwise._engine.run import Record, Run
-from foldwise._engine.scoring import output_of, prediction_losses, signature
-from foldwise._engine.workers import progress_bar, share
-from foldwise._input.arguments import Array, Seed, count
-from foldwise._input.estimators import ON_PROBABILITIES, Loss, read_problem
+from foldwise._engine.run import Run
+from foldwise._input.arguments import Seed, count
 from foldwise._input.rows import read_strata
-from foldwise._input.splits import Plan, read_cv
-from foldwise._input.values import first_rows
+from foldwise._input.splits import read_cv
+from foldwise._scoring.losses import LossLike
 from foldwise._splitters.base import StructuredSplitter, structure_for
 
 
@@ -33,7 +28,7 @@ def evaluate(
     groups: Any = None,
     stratify: Any = False,
     sample_weight: Any = None,
-    loss: Loss = "squared",
+    loss: LossLike = "squared",
     rng: Seed = None,
     n_jobs: int | None = None,
     progress: bool | None = None,
@@ -71,72 +66,17 @@ def evaluate(
         # Parsed once, here: the dates of one training set may be ambiguous on their own.
         read = structure_for(cv, groups)
         groups = read if isinstance(groups, pd.Series | pd.DataFrame) else read.to_numpy()
-    rows, loss = read_problem(estimator, X, y, groups, loss, sample_weight)
-    model, repeats = Refitter(estimator, rows, loss, rng, cv), count("repeats", repeats)
+    problem = read_problem(estimator, X, y, loss=loss, groups=groups, weights=sample_weight)
+    rows = problem.rows
+    model, repeats = Refitter(problem, rng=rng, outer=cv), count("repeats", repeats)
     plan, strata = read_cv(cv, repeats, rows), read_strata(stratify, rows)
     if isinstance(plan, int):
-        plan = partitions(deal(rows, plan, repeats, model.generator, strata))
+        plan = plan_of_folds(deal_folds(rows, plan, repeats, model.generator, strata))
     elif strata is not None:
         raise ValueError(
             f"stratify needs an integer cv, but cv is a {type(cv).__name__}. Pass the number "
             "of folds, or leave stratify out."
         )
     elif type(cv) is LeaveOneOut:  # As one partition, its training sets are never listed.
-        plan = partitions(np.arange(plan.n)[None])
-    return score(model, plan, n_jobs, progress)
-
-
-def score(
-    model: Refitter, plan: Plan, n_jobs: Any = None, progress: Any = False, tell: Any = None
-) -> Run:
-    """Score the splits. Any caution about the fitting goes to `tell`, or else is a warning."""
-    rows, loss = model.rows, model.loss
-    with progress_bar(plan.count, progress) as bar:
-        tested, counts, predictions = _predict(model, plan, n_jobs, bar)
-    trained, sizes = counts.reshape(2, plan.repeats, -1)
-    for found in dict.fromkeys(model.cautions):
-        (tell or warnings.warn)(found)
-
-    if loss in ON_PROBABILITIES:
-        predictions, losses = predictions.T
-        if len(rows.classes) != 2:
-            predictions = rows.classes[predictions.astype(int)]
-    else:
-        losses = prediction_losses(loss, rows.y[tested], predictions)
-    if not np.isfinite(losses).all():
-        bad = np.isin(np.arange(len(rows.y)), tested[~np.isfinite(losses)])
-        raise ValueError(
-            f"The loss is missing or infinite for {bad.sum()} row(s), "
-            f"{first_rows(bad, rows.index)}. Check the predictions and the loss."
-        )
-    name = loss if isinstance(loss, str) else f"function {getattr(loss, '__name__', loss)}"
-    held_out = tested, sizes, predictions, losses, output_of(model.estimator, loss, rows)
-    weights = None if rows.weights is None else rows.weights[tested]
-    data = rows.index, rows.y.copy(), trained, rows.groups is not None
-    return Run(name, Record(*held_out, *data, weights, signature(loss, rows.y)))
-
-
-def _predict(model: Refitter, plan: Plan, n_jobs: int | None, bar: Any) -> tuple[Array, ...]:
-    """The tested rows, the sizes of both sides of each split, and the predictions."""
-    shortcut, tested, counts = find_shortcut(model, plan), [], []
-    parts: dict[int, Array] = {}  # By the number of their first split, in order.
-
-    def to_refit() -> Iterator[Any]:
-        for batch in in_batches(plan, shortcut.width if shortcut else plan.n):
-            tested.append(batch.tested)
-            counts.append([batch.trained, batch.sizes])
-            doubtful = list(range(len(batch.sizes)))
-            if shortcut:
-                guesses, unsure = shortcut.predict(batch)
-                doubtful = np.flatnonzero(np.logical_or.reduceat(unsure, batch.starts)).tolist()
-                pieces = np.split(guesses, batch.starts[1:]) if doubtful else [guesses]
-                parts.update(enumerate(pieces, batch.first))
-                bar.update(len(batch.sizes) - len(doubtful))
-            yield from ((batch.first + i, *plan.in_full(*batch.splits[i])) for i in doubtful)
-
-    alone = itertools.starmap(model.predict, jobs := to_refit())
-    for number, part, found in alone if n_jobs is None else share(model.predict, jobs, n_jobs):
-        parts[number] = part
-        model.cautions += found
-        bar.update()
-    return np.concatenate(tested), np.hstack(counts), np.concatenate(list(parts.values()))
+        plan = plan_of_folds(np.arange(plan.n)[None])
+    return score_splits(model, plan, n_jobs=n_jobs, progress=progress)

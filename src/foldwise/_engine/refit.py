@@ -7,12 +7,14 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.utils import _safe_indexing
 
-from foldwise._engine.scoring import probability_losses
-from foldwise._engine.searches import blind_searches, find_searches, parts, search_settings
+from foldwise._engine.problem import Problem
+from foldwise._engine.search_cautions import blind_searches
+from foldwise._engine.searches import find_searches, parts, search_settings
 from foldwise._input import estimators
 from foldwise._input.arguments import Array, Positions, Seed, is_integer
-from foldwise._input.estimators import ON_PROBABILITIES, Loss, is_classification, parameters
+from foldwise._input.estimators import is_classification, parameters
 from foldwise._input.rows import Rows
+from foldwise._scoring.measure import Needs
 
 
 class Refitter:
@@ -21,7 +23,9 @@ class Refitter:
     A search imitates the `cv` in `outer`, and any integer shuffles.
     """
 
-    def __init__(self, estimator: Any, rows: Rows, loss: Loss, rng: Seed, outer: Any = 2):
+    def __init__(self, problem: Problem, *, rng: Seed, outer: Any = 2):
+        self.problem = problem
+        estimator, rows, loss = problem.estimator, problem.rows, problem.loss
         self.estimator, self.rows, self.loss = estimator, rows, loss
         self.generator = np.random.default_rng(rng)
         self._pairwise = estimators.is_pairwise(estimator)
@@ -81,11 +85,11 @@ class Refitter:
 
     def _predict(self, model: Any, train: Positions, test: Positions) -> Array:
         X_test, rows = self._features(test, train), self.rows
-        if self.loss in ON_PROBABILITIES:
+        if self.loss.needs is Needs.PROBABILITIES:
             # A class that the training rows lacked keeps probability zero.
             shares, column = np.zeros((len(test), len(rows.classes))), rows.classes.searchsorted
             shares[:, column(model.classes_)] = model.predict_proba(X_test)
-            return probability_losses(self.loss, column(rows.y[test]), shares)
+            return self.loss.of_probabilities(column(rows.y[test]), shares)
         predictions = np.asarray(model.predict(X_test))
         if predictions.size != len(test):
             raise ValueError(

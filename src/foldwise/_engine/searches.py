@@ -6,11 +6,10 @@ handed over as a list. That needs no metadata routing, and so works inside any p
 
 import copy
 import itertools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal
 
 import numpy as np
-import pandas as pd
 from sklearn import compose, ensemble, model_selection, pipeline
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import StackingClassifier, StackingRegressor
@@ -21,12 +20,12 @@ from sklearn.model_selection import KFold, StratifiedKFold, TimeSeriesSplit
 from sklearn.preprocessing import TargetEncoder
 
 from foldwise._advice import Caution, caution
-from foldwise._engine.plans import deal, partitions
+from foldwise._engine.dealing import deal_folds, plan_of_folds
 from foldwise._input.arguments import is_integer
 from foldwise._input.estimators import is_classification, parameters
+from foldwise._input.labels import group_codes
 from foldwise._input.rows import Rows
 from foldwise._input.splits import groups_for, is_stock
-from foldwise._input.values import group_codes
 from foldwise._splitters.base import StructuredSplitter
 from foldwise._splitters.time import WalkForward
 
@@ -52,18 +51,6 @@ _KEEP_ROWS = (
 )
 # These predict every training row once, which a forward or gapped split does not allow.
 _CROSS_FITTERS = (CalibratedClassifierCV, StackingClassifier, StackingRegressor, TargetEncoder)
-# For each loss or metric, the scorings that rank candidates as it does, or very nearly.
-_SCORINGS = {
-    "squared": ("neg_mean_squared_error", "neg_root_mean_squared_error", "r2"),
-    "absolute": ("neg_mean_absolute_error", "d2_absolute_error_score"),
-    "zero_one": ("accuracy",),
-    "log": ("neg_log_loss", "d2_log_loss_score"),
-    "brier": ("neg_brier_score", "d2_brier_score"),
-    "auc": ("roc_auc",),
-    "average_precision": ("average_precision",),
-    "f1": ("f1",),
-    "r2": ("r2", "neg_mean_squared_error", "neg_root_mean_squared_error"),
-}
 # Above this many rows, early_stopping="auto" is on.
 _AUTO_STOPPING = 10_000
 
@@ -122,9 +109,9 @@ def _inner_splits(search: Any, outer: Any, rows: Rows, rng: np.random.Generator)
         if isinstance(outer, _GROUPED_K_FOLD):
             splits = _imitate(outer, choices, rows)
         else:
-            splits = list(partitions(deal(rows, folds, 1, rng)))
+            splits = list(plan_of_folds(deal_folds(rows, folds, 1, rng)))
         if is_classification(search) and any(set(y[test]) != set(y) for _, test in splits):
-            return partitions(deal(rows, len(splits), 1, rng, strata=y))
+            return plan_of_folds(deal_folds(rows, len(splits), 1, rng, strata=y))
         return splits
     kind = StratifiedKFold if is_classification(search) else KFold
     if not getattr(outer, "shuffle", True):
@@ -181,25 +168,6 @@ def find_searches(every: Parts, outer: Any, rows: Rows) -> tuple[Parts, list[Cau
         elif structure != "rows":
             cautions.append(caution("inner_split", part=name))
     return found, cautions
-
-
-def blind_searches(fitted: Any) -> Iterator[Caution]:
-    """The searches that chose among scores that were all NaN."""
-    for part in parts(fitted).values():
-        if pd.isna(getattr(part, "best_score_", 0)):
-            yield caution("blind_search", part=type(part).__name__)
-
-
-def other_scorings(estimator: Any, loss: str) -> Iterator[Caution]:
-    """The searches that are known to choose by something other than the loss."""
-    for part in parts(estimator).values() if loss in _SCORINGS else []:
-        if not (hasattr(part, "cv") and hasattr(part, "scoring")):
-            continue
-        scoring, wanted, name = part.scoring, _SCORINGS[loss], type(part).__name__
-        if scoring is None or scoring == "warn":  # scikit-learn's marks for the default.
-            scoring = "accuracy" if is_classification(part) else "r2"
-        if isinstance(scoring, str) and scoring not in wanted:
-            yield caution("other_scoring", part=name, scoring=scoring, wanted=wanted[0])
 
 
 def parts(estimator: Any, prefix: str = "") -> Parts:

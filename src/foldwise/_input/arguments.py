@@ -37,7 +37,7 @@ def real(name: str, value: Any, must: str, holds: Callable[[float], bool]) -> fl
     return float(value)
 
 
-def spread(name: str, value: Any) -> float:
+def non_negative(name: str, value: Any) -> float:
     """Read a number that can be a standard deviation."""
     return real(name, value, "be a finite number, zero or more", lambda x: 0 <= x < math.inf)
 

@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 
 
-def plain(value: Any) -> Any:
+def as_plain_pandas(value: Any) -> Any:
     """Give Arrow and polars data pandas' default types, and return anything else as it is.
 
     A polars object gains row labels that its owner never chose, so pair the inputs up first.
     """
     if isinstance(value, pd.DataFrame):
         arrow = any(isinstance(dtype, pd.ArrowDtype) for dtype in value.dtypes)
-        return value.apply(plain) if arrow else value
+        return value.apply(as_plain_pandas) if arrow else value
     if isinstance(getattr(value, "dtype", None), pd.ArrowDtype):
         array: Any = pd.Series(value).array
         column = array.__arrow_array__().to_pandas(date_as_object=False)

@@ -10,8 +10,10 @@ import pandas as pd
 from scipy import sparse
 
 from foldwise._input.arguments import Array, Floats
-from foldwise._input.frames import plain
-from foldwise._input.values import as_array, read_labels, read_numbers, read_weights
+from foldwise._input.columns import as_array
+from foldwise._input.frames import as_plain_pandas
+from foldwise._input.labels import read_labels
+from foldwise._input.quantities import read_numbers, read_weights
 
 _CLASSES = " For class labels, use a classifier with loss='zero_one', 'log' or 'brier'."
 
@@ -37,7 +39,11 @@ def read_rows(X: Any, y: Any, groups: Any, *, numeric: bool, weights: Any = None
     optional = {"groups": groups, "sample_weight": weights}
     index = pair_up({"X": X, "y": y} | {k: v for k, v in optional.items() if v is not None})
     # A polars X stays as it is, since the estimator may be written for polars.
-    X, y, groups = plain(X) if isinstance(X, pd.DataFrame) else X, plain(y), plain(groups)
+    X, y, groups = (
+        as_plain_pandas(X) if isinstance(X, pd.DataFrame) else X,
+        as_plain_pandas(y),
+        as_plain_pandas(groups),
+    )
     name, target = _column("y", y)
     if numeric:
         target = read_numbers(name, target, index, _CLASSES)
@@ -125,7 +131,7 @@ def _flat(values: Any) -> Array:
 
 
 def _column(name: str, values: Any) -> tuple[str, Array]:
-    if (array := _flat(plain(values))).ndim != 1:
+    if (array := _flat(as_plain_pandas(values))).ndim != 1:
         raise ValueError(f"{name} must be a single column; got shape {array.shape}.")
     column = values.name if isinstance(values, pd.Series) else None
     return name if column is None else f"{name} (column {column!r})", array

@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from foldwise._input.arguments import Array, Positions, count, is_integer
+from foldwise._input.labels import group_codes
 from foldwise._input.rows import Rows
-from foldwise._input.values import group_codes
 
 MAX_LOSSES = 100_000_000
 GROUPS_IGNORED = "The groups parameter is ignored"

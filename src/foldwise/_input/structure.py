@@ -8,9 +8,10 @@ import pandas as pd
 
 from foldwise._advice import caution
 from foldwise._input.arguments import Column
-from foldwise._input.frames import plain
+from foldwise._input.frames import as_plain_pandas
+from foldwise._input.labels import read_labels
+from foldwise._input.quantities import read_numbers
 from foldwise._input.times import read_times
-from foldwise._input.values import read_labels, read_numbers
 
 COORDINATES = ("first coordinate", "second coordinate")
 _LATITUDE = re.compile(r"(latitude|(?<![a-z])lat)(?![a-z]|[ _(]+k?m\b)")
@@ -31,7 +32,7 @@ def read_structure(groups: Any, roles: tuple[str, ...], splitter: str) -> pd.Dat
         )
     if isinstance(groups, pd.MultiIndex):
         groups = groups.to_frame(index=False)
-    frame = pd.DataFrame(plain(groups))
+    frame = pd.DataFrame(as_plain_pandas(groups))
     if frame.shape[1] != len(roles) or frame.empty:
         raise ValueError(f"{wanted}, in {len(roles)} column(s); got shape {frame.shape}.")
     columns = {role: _read(role, frame.iloc[:, j]) for j, role in enumerate(roles)}

@@ -11,11 +11,13 @@ import numpy as np
 import pandas as pd
 
 from foldwise._advice import Caution, caution
-from foldwise._input import values
 from foldwise._input.arguments import Column, Floats
-from foldwise._input.frames import plain
+from foldwise._input.columns import column_title, is_blank, is_text, refuse_missing
+from foldwise._input.features import check_feature, likely_slips
+from foldwise._input.frames import as_plain_pandas
+from foldwise._input.labels import ONE_GROUPING, group_codes, read_labels
+from foldwise._input.quantities import read_quantities, read_weights
 from foldwise._input.times import read_table_times
-from foldwise._input.values import called, group_codes, is_text, quantities, read_weights
 
 
 @dataclass(frozen=True)
@@ -32,15 +34,25 @@ class Table:
     cautions: tuple[Caution, ...]  # What reading the table found.
 
 
-def read_frame(frame: Any, names: dict[str, Any], *, numeric: bool) -> Table:
-    """Pick out and check the named columns. `numeric` says whether the target must be."""
+def read_table(
+    frame: Any,
+    *,
+    target: Any,
+    features: Any,
+    group: Any = None,
+    time: Any = None,
+    coords: Any = None,
+    sample_weight: Any = None,
+    numeric_target: bool,
+) -> Table:
+    """Pick out and check the named columns."""
     if not isinstance(frame, pd.DataFrame):
         raise TypeError(
             f"frame must be a pandas DataFrame; got a {type(frame).__name__}. For a file, pass "
             "pd.read_csv(path)."
         )
     empty, locate = _empty_rows(frame), _locator(frame)
-    target, features = names["target"], names["features"]
+    names = {"group": group, "time": time, "sample_weight": sample_weight}
 
     def column(argument: str, name: Any) -> Column:
         return _without(frame.iloc[:, locate(argument, name)].rename(name), empty)
@@ -65,26 +77,29 @@ def read_frame(frame: Any, names: dict[str, Any], *, numeric: bool) -> Table:
             "features must list the columns that the model may use: those known at the moment "
             f"of prediction. The table has {frame.columns[:30].tolist()}."
         )
-    if numeric:
-        y = quantities(y, " For class labels, use a classifier.")
+    if numeric_target:
+        y = read_quantities(y, " For class labels, use a classifier.")
     else:
-        values.refuse_missing(called(y), y.to_numpy(dtype=object), y.index)
+        refuse_missing(column_title(y), y.to_numpy(dtype=object), y.index)
     for feature in X:
-        values.check_feature(feature)
+        check_feature(feature)
     found = [caution("empty_rows", rows=empty.sum())] if empty.any() else []
-    found += values.likely_slips(pd.concat([*X, y], axis=1))
+    found += likely_slips(pd.concat([*X, y], axis=1))
     places = None
-    if (coords := names["coords"]) is not None:
+    if coords is not None:
         if len(two := _as_names("coords", coords)) != 2 or two[0] == two[1]:
             raise ValueError(f"coords must name two columns, as in ['x', 'y']; got {coords!r}.")
-        places = pd.concat([quantities(column("coords", name)) for name in two], axis=1)
+        places = pd.concat([read_quantities(column("coords", name)) for name in two], axis=1)
     return Table(
         pd.concat(X, axis=1).copy(),  # The copy joins the columns in blocks, quick to slice.
         y,
-        optional("group", lambda c: group_codes(values.read_labels(called(c), c, c.index))),
+        optional("group", lambda c: group_codes(read_labels(column_title(c), c, c.index))),
         optional("time", read_table_times),
         places,
-        optional("sample_weight", lambda c: read_weights(called(c), quantities(c), c.index)),
+        optional(
+            "sample_weight",
+            lambda c: read_weights(column_title(c), read_quantities(c), c.index),
+        ),
         pd.Series(np.flatnonzero(~empty)),
         tuple(found),
     )
@@ -92,7 +107,7 @@ def read_frame(frame: Any, names: dict[str, Any], *, numeric: bool) -> Table:
 
 def read_places(at: Any, coords: pd.DataFrame) -> Floats:
     """Read the places to be predicted: a table with the `coords` columns, or two columns."""
-    if isinstance(at := plain(at), pd.DataFrame):
+    if isinstance(at := as_plain_pandas(at), pd.DataFrame):
         at = at.iloc[~_empty_rows(at), [_locator(at)("For at, coords", c) for c in coords]]
     if np.ndim(at) != 2 or np.shape(at)[1] != 2 or not len(at):
         raise ValueError(
@@ -100,10 +115,10 @@ def read_places(at: Any, coords: pd.DataFrame) -> Floats:
             f"{coords.columns.tolist()} or an n × 2 array; got shape {np.shape(at)}."
         )
     columns = pd.DataFrame(at).items()
-    return np.column_stack([quantities(c.rename(f"at[{name}]")) for name, c in columns])
+    return np.column_stack([read_quantities(c.rename(f"at[{name}]")) for name, c in columns])
 
 
-def reordered(table: Table, rng: np.random.Generator) -> Table:
+def in_neutral_order(table: Table, rng: np.random.Generator) -> Table:
     """Put the rows in an order that depends on their contents and `rng`, and on nothing else.
 
     It is by time if there are times, and otherwise random, so that an estimator which holds
@@ -122,7 +137,7 @@ def reordered(table: Table, rng: np.random.Generator) -> Table:
 def _empty_rows(frame: pd.DataFrame) -> Any:
     empty = np.ones(len(frame), dtype=bool)
     for _, column in frame.items():
-        empty[empty] = values.is_blank(column[empty]) if empty.any() else False
+        empty[empty] = is_blank(column[empty]) if empty.any() else False
     return empty
 
 
@@ -154,9 +169,7 @@ def _locator(frame: pd.DataFrame) -> Callable[[str, Any], int]:
 
     def locate(argument: str, name: Any) -> int:
         if not isinstance(name, Hashable):
-            several = f" {values.ONE_GROUPING}" * (
-                argument == "group" and isinstance(name, list)
-            )
+            several = f" {ONE_GROUPING}" * (argument == "group" and isinstance(name, list))
             raise TypeError(
                 f"{argument} must be one column's name, in quotes; got a {type(name).__name__}."
                 + several

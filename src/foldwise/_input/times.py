@@ -1,18 +1,13 @@
 """Reading a column of times, and the spans to be measured along it, without guessing."""
 
-import datetime
-import re
-import warnings
 import zoneinfo
-from numbers import Real
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.tseries.offsets import BaseOffset, Tick
 
 from foldwise._input.arguments import Column
-from foldwise._input.values import called, first_rows, is_text, refuse_missing
+from foldwise._input.columns import column_title, first_rows, is_text, refuse_missing
 
 _DAY_AND_MONTH = r"^(?:[^\W\d]+\.?,?\s+)?(\d{1,2})[./\s-]+(\d{1,2})[./\s-]+\d{4}"
 _FOUR_DIGIT_YEAR = r"(?<![\d:+])(?<!:\d\d\.)\d{4}"
@@ -25,11 +20,6 @@ _PACKED = (
     rf"|{_YEAR}(?:0[1-9]|1[0-2])[0-3]\d[0-2]\d(?:[0-5]\d){{0,2}}"  # And its time.
 )
 _CONVERT = "Convert the column yourself, with pd.to_datetime(column, format=…)."
-Span: TypeAlias = float | str | datetime.timedelta | np.timedelta64 | BaseOffset | None
-
-_CALENDAR = re.compile(r"(\d+)\s*(d|day|w|week|month|quarter|y|year)s?", re.IGNORECASE)
-_DAYS, _MONTHS = {"d": 1, "w": 7}, {"m": 1, "q": 3, "y": 12}
-_ANY_DATE = pd.Timestamp("2000-01-01")
 
 
 def read_times(name: str, column: Column) -> pd.Index:
@@ -57,7 +47,9 @@ def read_table_times(column: Column) -> pd.Index:
     if column.dtype.kind in "if" and (column.abs() < 1e8).all():
         _refuse_misread_dates(column.drop_duplicates())
     ordered = getattr(column.dtype, "ordered", False)
-    return _unpacked(_in_own_order(column) if ordered else read_times(called(column), column))
+    return _unpacked(
+        _in_own_order(column) if ordered else read_times(column_title(column), column)
+    )
 
 
 def is_packed(times: Any) -> bool:
@@ -129,12 +121,12 @@ def _refuse_misread_dates(distinct: Column) -> None:
     """As numbers, they would sort by day or by month."""
     floats = distinct.dtype.kind == "f"
     if floats and distinct.between(1900, 2100).all():
-        read_times(called(distinct), distinct.astype(str))  # Refuses 2024.11.
+        read_times(column_title(distinct), distinct.astype(str))  # Refuses 2024.11.
     text = distinct.map(("{:.4f}" if floats else "{:d}").format)
     if (distinct.round(4) == distinct).all() and text.str.fullmatch(_YEAR_LAST).all():
         raise ValueError(
-            f"{called(distinct)} holds numbers such as {text.iloc[0]}, which may be dates "
-            "that end in a month and a year. Read it as text, with "
+            f"{column_title(distinct)} holds numbers such as {text.iloc[0]}, which may be "
+            "dates that end in a month and a year. Read it as text, with "
             f"dtype={{{distinct.name!r}: str}}, and convert it with pd.to_datetime."
         )
 
@@ -143,13 +135,13 @@ def _in_own_order(column: Column) -> pd.Index:
     """Read ordered categories, whose order must be the one that they spell."""
     advice = "If the categories are in order of time, use the column's .cat.codes instead."
     try:
-        times = read_times(called(column), column)
+        times = read_times(column_title(column), column)
     except ValueError as error:
         raise ValueError(f"{error} {advice}") from None
     if not times[np.argsort(column.cat.codes.to_numpy())].is_monotonic_increasing:
         raise ValueError(
-            f"{called(column)} has ordered categories, whose order is not that of the times "
-            f"that they spell. {advice} If not, use .astype(str)."
+            f"{column_title(column)} has ordered categories, whose order is not that of the "
+            f"times that they spell. {advice} If not, use .astype(str)."
         )
     return times
 
@@ -167,69 +159,3 @@ def _unpacked(times: pd.Index) -> pd.Index:
         return times
     dates = pd.to_datetime(days.astype(str), format="%Y%m%d", errors="coerce")
     return times if dates.hasnans else dates.to_period("M") if monthly else dates
-
-
-def read_span(name: str, span: Any) -> Any:
-    """Return None, a number, a Timedelta or a calendar offset. Only a gap may be empty."""
-    if span is None:
-        return None
-    try:
-        parsed, length = _measure(span)
-    except (OverflowError, ValueError):
-        parsed, length = None, np.nan
-    if not 0 <= length < np.inf or (length == 0 and name != "gap"):
-        raise ValueError(
-            f"{name} must be a {'non-negative' if name == 'gap' else 'positive'} number, or a "
-            "duration such as '12 hours', '30 days', '3 months' or, for working days, "
-            f"pd.offsets.BDay(5), and within the range of floats or dates; got {span!r}."
-        )
-    return parsed if length else None
-
-
-def _measure(span: Any) -> tuple[Any, float]:
-    parsed: Any = span
-    if isinstance(span, str) and (match := _CALENDAR.fullmatch(span.strip())):
-        n, unit = int(match[1]), match[2][0].lower()
-        days, months = n * _DAYS.get(unit, 0), n * _MONTHS.get(unit, 0)
-        parsed = pd.DateOffset(days=days) if unit in _DAYS else pd.DateOffset(months=months)
-    elif isinstance(span, str) and re.search(r"\d\s*(?![mM]$)[a-zA-Z]", span.strip()):
-        parsed = pd.to_timedelta(span, errors="coerce")
-    elif isinstance(span, datetime.timedelta | np.timedelta64):
-        parsed = pd.Timedelta(span)
-    if not isinstance(parsed, pd.Timedelta | BaseOffset):
-        return parsed, float(parsed) if isinstance(parsed, Real) else np.nan
-    elapsed = _ANY_DATE + parsed - _ANY_DATE
-    # Hours and minutes pass at the same rate, whatever the clocks do.
-    if isinstance(parsed, Tick) or (type(parsed) is pd.DateOffset and not elapsed.days):
-        parsed = elapsed
-    # An offset of no steps would still roll a weekend forward.
-    return parsed, elapsed.total_seconds() if getattr(parsed, "n", 1) else 0
-
-
-def read_spans(times: pd.Index, *, strict: bool = False, **given: Any) -> list[Any]:
-    """Read spans along sorted times. Packed dates get a warning or, if `strict`, an error."""
-    spans = [read_span(name, span) for name, span in given.items()]
-    if any(span is not None for span in spans) and is_packed(times):
-        problem = (
-            f"The times look like dates packed into numbers, such as {times[0]}. They jump at "
-            "the end of a month or year, so a horizon, gap or window along them is uneven. "
-            "Convert them with pd.to_datetime(column, format=…), or number them in order."
-        )
-        if strict:
-            raise ValueError(problem)
-        warnings.warn(problem, stacklevel=1)
-    for span in spans:
-        if span is None or isinstance(times, pd.PeriodIndex):
-            continue
-        if isinstance(span, Real) and times.dtype.kind not in "if":
-            raise ValueError(
-                "The times are dates, so horizon, gap and window need a unit: write "
-                f"'{span} days', for example, in place of {span!r}. For working days, which "
-                f"skip weekends, write pd.offsets.BDay({span})."
-            )
-        if not isinstance(span, Real) and times.dtype.kind in "if":
-            raise ValueError(
-                f"The times are plain numbers, such as {times[0]}, so horizon, gap and "
-                f"window must be numbers in the same unit, as in horizon=1, and not durations."
-            )
-    return spans

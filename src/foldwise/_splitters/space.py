@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.spatial import KDTree
 from sklearn.utils import check_random_state
 
-from foldwise._input.arguments import Floats, count, positive, spread
+from foldwise._input.arguments import Floats, count, non_negative, positive
 from foldwise._input.structure import COORDINATES
 from foldwise._splitters.base import Masks, State, StructuredSplitter
 
@@ -52,7 +52,7 @@ class SpatialBlocks(StructuredSplitter):
         self, n_splits: int = 5, *, size: float, buffer: float = 0, random_state: State = 0
     ) -> None:
         positive("size", size)
-        spread("buffer", buffer)
+        non_negative("buffer", buffer)
         self.n_splits = count("n_splits", n_splits, minimum=2)
         self.size, self.buffer, self.random_state = size, buffer, random_state
 

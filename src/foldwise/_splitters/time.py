@@ -2,68 +2,17 @@
 
 import itertools
 from collections.abc import Iterator
-from numbers import Real
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.utils import check_random_state
 
-from foldwise._input.arguments import Column, count
-from foldwise._input.times import Span, read_span, read_spans
-from foldwise._input.values import group_codes
+from foldwise._input.arguments import count
+from foldwise._input.labels import group_codes
+from foldwise._input.spans import Span, read_span, read_spans
 from foldwise._splitters.base import Masks, State, StructuredSplitter
-
-
-class Timeline:
-    """Sorted distinct times. `ranks` gives each row's place among them."""
-
-    def __init__(self, times: Column) -> None:
-        self.ranks, self.times = pd.factorize(times, sort=True)
-        zoned = isinstance(self.times.dtype, pd.DatetimeTZDtype)
-        self._clock = pd.DatetimeIndex(self.times).tz_localize(None) if zoned else self.times
-
-    def __len__(self) -> int:
-        return len(self.times)
-
-    def locate(self, rank: int, span: Any, steps: int, side: Literal["left", "right"]) -> int:
-        """Count the times before a point `steps` spans after the time at `rank`.
-
-        With ``side="right"``, a time exactly at that point is counted too.
-        """
-        if span is None or steps == 0:
-            return rank + (side == "right")
-        # Days and months are counted on the local clock, and durations in elapsed time.
-        calendar = isinstance(span, pd.offsets.BaseOffset)
-        times: Any = self._clock if calendar else self.times
-        if isinstance(times, pd.PeriodIndex):
-            if isinstance(span, Real):  # Periods of 15 minutes are numbered in minutes.
-                times, steps = pd.Index(times.asi8), steps * times.freq.n
-            else:
-                times = times.to_timestamp()
-        if calendar and times.dtype.kind == "m":
-            span = pd.Timedelta(**span.kwds)
-        try:
-            with np.errstate(over="raise"):
-                point = times[rank] + steps * span
-        except (ArithmeticError, ValueError):  # Out of range, and so beyond every time.
-            return 0 if steps < 0 else len(times)
-        if isinstance(point, float) and np.isfinite(point):
-            # 0.1 + 0.2 must land on the time 0.3.
-            rounding = 4 * np.spacing(max(abs(point), abs(times[rank]))) + 1e-9 * span
-            point += rounding if side == "right" else -rounding
-        elif _in_months(span) and times.is_month_end.all():
-            # A month before 30 June is then 31 May.
-            point += pd.offsets.MonthEnd(0)
-        # A clock that is put back passes a point twice. A gap must reach the farther of them.
-        if side == "right":
-            return int(np.flatnonzero(times <= point).max(initial=-1)) + 1
-        return int(np.flatnonzero(times >= point).min(initial=len(times)))
-
-
-def _in_months(span: Any) -> bool:
-    units = set(span.kwds) if type(span) is pd.DateOffset else set()
-    return bool(units) and units <= {"months", "years"}
+from foldwise._splitters.timeline import Timeline
 
 
 class WalkForward(StructuredSplitter):
@@ -98,8 +47,8 @@ class WalkForward(StructuredSplitter):
 
     def _masks(self, structure: pd.DataFrame) -> Masks:
         line = Timeline(structure["time"])
-        spans = {"horizon": self.horizon, "gap": self.gap, "window": self.window}
-        horizon, gap, window = read_spans(line.times, strict=False, **spans)
+        spans = read_spans(line.times, horizon=self.horizon, gap=self.gap, window=self.window)
+        horizon, gap, window = spans.horizon, spans.gap, spans.window
         for start, stop in self._test_periods(line, horizon):
             end = line.locate(start, gap, -1, "left")
             begin = line.locate(end - 1, window, -1, "right") if window and end else 0
@@ -204,7 +153,7 @@ class GappedKFold(StructuredSplitter):
 
     def _masks(self, structure: pd.DataFrame) -> Masks:
         line = Timeline(structure["time"])
-        (gap,) = read_spans(line.times, gap=self.gap)
+        gap = read_spans(line.times, gap=self.gap).gap
         if len(line) < self.n_splits:
             raise ValueError(
                 f"n_splits={self.n_splits} would leave a fold empty: there are only "

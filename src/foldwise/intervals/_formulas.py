@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from foldwise._engine.run import Run, Values, record_of
+from foldwise._engine.run import Run, Values
 from foldwise._input.arguments import Floats, Size
 from foldwise.intervals._held_out import labels_of, losses_of, scores_of, sizes_of, time_ranks
 from foldwise.intervals._interval import Interval, symmetric
@@ -56,7 +56,7 @@ def fold_t(scores: Values, *, level: float = 0.95) -> Interval:
             f"scores holds {len(table)} repeats of {table.shape[1]} folds, but fold_t is for "
             "one run: repeats add no data. Use corrected_t, or pass one line of the table."
         )
-    if isinstance(scores, Run) and record_of(scores).most_tests > 1:
+    if isinstance(scores, Run) and scores.record.most_tests_of_a_row > 1:
         raise ValueError(
             "This run tests some rows more than once, but fold_t is for one run of disjoint "
             "folds. Use corrected_t."
@@ -97,8 +97,10 @@ def _student(
 def _unequal_folds(scores: Values) -> str:
     if not isinstance(scores, Run):
         return ""
-    record = record_of(scores)
-    sizes = record.masses * (record.sizes.sum() / record.masses.sum())  # In rows.
+    record = scores.record
+    sizes = record.split_weights * (
+        record.test_sizes.sum() / record.split_weights.sum()
+    )  # In rows.
     if np.ptp(sizes) <= 1 + sizes.min() / 10:
         return ""
     return (
@@ -126,7 +128,7 @@ def wald(losses: Values, *, folds: Any = None, level: float = 0.95) -> Interval:
             raise ValueError("A fold has only one row, and so no variance. Leave folds out.")
         variance, method = within.mean(), "Wald, within folds"
     target = "the mean risk of the fold models"
-    note = _DEPENDENT if isinstance(losses, Run) and record_of(losses).structured else ""
+    note = _DEPENDENT if isinstance(losses, Run) and losses.record.has_structure else ""
     return symmetric(values.mean(), variance / len(values), level, target, method, note=note)
 
 
@@ -144,9 +146,13 @@ def cluster(losses: Values, groups: Any, *, level: float = 0.95) -> Interval:
     """
     values, codes = losses_of("losses", losses), labels_of(losses, "groups", groups)
     # A forward run tests a group in several periods, but then leaves its first rows untested.
-    record = record_of(losses) if isinstance(losses, Run) else None
+    record = losses.record if isinstance(losses, Run) else None
     complete = record is not None and len(values) == len(record.y)
-    if record and complete and pd.Series(record.splits).groupby(codes).nunique().max() > 1:
+    if (
+        record
+        and complete
+        and pd.Series(record.split_numbers).groupby(codes).nunique().max() > 1
+    ):
         raise ValueError(
             "This run's folds split some groups, so its losses are not those of new groups. "
             "Run evaluate again with groups=."

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from foldwise._engine.evaluate import score
-from foldwise._engine.plans import deal
+from foldwise._engine.dealing import deal_folds
+from foldwise._engine.held_out import score_splits
+from foldwise._engine.problem import read_problem
 from foldwise._engine.refit import Refitter
-from foldwise._engine.run import record_of
 from foldwise._input.arguments import Floats, Positions, Seed, confidence, count
-from foldwise._input.estimators import Loss, read_problem
 from foldwise._input.splits import Plan, Split, check_limit
+from foldwise._scoring.losses import LossLike
 from foldwise.intervals._interval import Interval, symmetric
 
 
@@ -24,7 +24,7 @@ def conservative_z(
     splits: int = 5,
     halvings: int = 10,
     n_test: int | None = None,
-    loss: Loss = "squared",
+    loss: LossLike = "squared",
     level: float = 0.95,
     rng: Seed = None,
 ) -> Interval:
@@ -45,7 +45,7 @@ def conservative_z(
     """
     splits, halvings = count("splits", splits), count("halvings", halvings)
     level = confidence(level)
-    model = Refitter(estimator, *read_problem(estimator, X, y, None, loss), rng)
+    model = Refitter(read_problem(estimator, X, y, loss=loss), rng=rng)
     n = len(model.rows.y)
     n_test = max(1, round(n / 10)) if n_test is None else count("n_test", n_test)
     if n_test >= n // 2:
@@ -57,7 +57,7 @@ def conservative_z(
     check_limit(max(fits * n_test, halvings * n))
     pairs = _halving_splits(n, n_test, splits, halvings, model.generator)
     plan = Plan(n, pairs, fits, n // 2 - n_test, n_test, 2 * halvings + 1)
-    means = score(model, plan).repeat_scores
+    means = score_splits(model, plan).repeat_scores
     variance = np.mean((means[1::2] - means[2::2]) ** 2) / 2
     target = f"the expected risk at a training size of {n - n_test}"
     return symmetric(means[0], variance, level, target, "conservative z")
@@ -80,7 +80,7 @@ def nested_cv(
     *,
     folds: int = 5,
     repeats: int = 25,
-    loss: Loss = "squared",
+    loss: LossLike = "squared",
     level: float = 0.95,
     rng: Seed = None,
 ) -> Interval:
@@ -103,7 +103,7 @@ def nested_cv(
     """
     folds, repeats = count("folds", folds, minimum=3), count("repeats", repeats)
     level = confidence(level)
-    model = Refitter(estimator, *read_problem(estimator, X, y, None, loss), rng)
+    model = Refitter(read_problem(estimator, X, y, loss=loss), rng=rng)
     n = len(model.rows.y)
     if n < 2 * folds:
         raise ValueError(
@@ -111,7 +111,7 @@ def nested_cv(
             "Use fewer folds or more rows."
         )
     check_limit(repeats * folds * n)
-    labels = deal(model.rows, folds, repeats, model.generator)
+    labels = deal_folds(model.rows, folds, repeats, model.generator)
     return _nested_interval(labels, _nested_losses(model, labels), level)
 
 
@@ -124,9 +124,9 @@ def _nested_losses(model: Refitter, labels: Positions) -> Floats:
     pairs = single[first] | single[second]
     splits = ((None, pair[line].nonzero()[0]) for line in labels for pair in pairs)
     plan = Plan(n, splits, repeats * len(pairs), n - size, size, repeats)
-    record, losses = record_of(score(model, plan)), np.empty((repeats, folds, n))
+    record, losses = score_splits(model, plan).record, np.empty((repeats, folds, n))
     for r, rows in enumerate(record.tested.reshape(repeats, -1)):
-        other = (first + second).repeat(record.sizes[r]) - labels[r, rows]
+        other = (first + second).repeat(record.test_sizes[r]) - labels[r, rows]
         losses[r, other, rows] = record.losses.reshape(repeats, -1)[r]
     return losses
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from foldwise._input.arguments import Floats, Seed, count, real, spread
+from foldwise._input.arguments import Floats, Seed, count, non_negative, real
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -39,7 +39,7 @@ class Scenario:
             elif name.endswith("_extras"):
                 count(name, value, minimum=0)
             elif name in ("noise", "signal") or name.endswith("_sd"):
-                spread(name, value)
+                non_negative(name, value)
             elif name.endswith("_memory"):
                 real(name, value, "lie between −1 and 1", lambda x: -1 < x < 1)
 

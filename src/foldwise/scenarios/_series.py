@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from scipy import linalg, signal
 from scipy.special import ndtri
 
-from foldwise._input.arguments import Floats, Seed, numbers, spread
+from foldwise._input.arguments import Floats, Seed, non_negative, numbers
 from foldwise.scenarios._independent import INTEGRATION_ROWS, GaussianLinear, linear_parts
 from foldwise.scenarios._sample import Sample, Scenario, integration_stream, mean_squared_gap
 
@@ -178,5 +178,5 @@ class Drift(_ChangingSlope):
 
     def _noise(self, times: Floats) -> Floats:
         final = self.noise if self.final_noise is None else self.final_noise
-        ends = [self.noise, spread("final_noise", final)]
+        ends = [self.noise, non_negative("final_noise", final)]
         return np.asarray(np.interp(times, [0, self.n], ends))

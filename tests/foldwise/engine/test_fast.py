@@ -26,7 +26,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import foldwise as fw
-from foldwise._engine import plans
+from foldwise._engine import batches
 from foldwise._engine.fast import neighbors
 from tests.foldwise.engine.fast_data import (
     HAZARDS,
@@ -91,7 +91,7 @@ def test_awkward_data(hazard, model, seed, exponent):
 
 @pytest.mark.parametrize("model", [Ridge(), KNeighborsRegressor()], ids=str)
 def test_results_do_not_depend_on_the_batch_size(model, monkeypatch):
-    monkeypatch.setattr(plans, "_BATCH", 200)
+    monkeypatch.setattr(batches, "_BATCH", 200)
     monkeypatch.setattr(neighbors, "_BATCH", 50)
     assert_same_as_refitting(model, *draw(0)[:2], repeats=3)
 

@@ -20,7 +20,7 @@ from sklearn.model_selection import (
 from sklearn.pipeline import make_pipeline
 
 import foldwise as fw
-from foldwise._engine import plans
+from foldwise._engine import batches
 from foldwise._engine.fast.search import SCORINGS
 from tests.foldwise.engine.fast_data import HAZARDS, counting_fits, draw, scaled, seeds
 
@@ -85,7 +85,7 @@ def test_the_inner_folds_are_those_of_refitting(form, scoring, which, seed):
 
 @pytest.mark.parametrize("batch", [2**18, 200])
 def test_ridge_with_groups_is_tuned_on_squared_error_and_never_refitted(batch, monkeypatch):
-    monkeypatch.setattr(plans, "_BATCH", batch)
+    monkeypatch.setattr(batches, "_BATCH", batch)
     X, y, _ = draw(0)
     run = partial(fw.evaluate, X=X, y=y, cv=2, groups=GROUPS, rng=0)
     slow = run(make_pipeline(RidgeCV()))

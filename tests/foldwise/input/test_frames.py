@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import foldwise as fw
-from foldwise._input.frames import plain
+from foldwise._input.frames import as_plain_pandas
 from tests.foldwise.audit.audit_data import audit, encoded, visits
 
 ROWS = visits().assign(
@@ -40,27 +40,27 @@ def test_each_type_becomes_the_one_that_pyarrow_chooses(convert):
     )
     whole = pa.Table.from_pandas(rows).replace_schema_metadata()
     for table in (whole, whole.take([0, None, 20, 30])):
-        expected, found = table.to_pandas(date_as_object=False), plain(convert(table))
+        expected, found = table.to_pandas(date_as_object=False), as_plain_pandas(convert(table))
         expected["day"] = expected.day.astype(found.day.dtype)
         pd.testing.assert_frame_equal(found, expected)
 
 
 def test_an_enum_keeps_its_order_and_a_list_stays_in_its_cell():
     size = pl.Series(["low", "high"], dtype=pl.Enum(["low", "high"]))
-    found = plain(pl.DataFrame({"size": size, "pair": [{"a": 1, "b": 2}] * 2}))
+    found = as_plain_pandas(pl.DataFrame({"size": size, "pair": [{"a": 1, "b": 2}] * 2}))
     assert found["size"].max() == "high"
     assert found.shape == (2, 2)
 
 
 @pytest.mark.parametrize("value", [None, "a", [1], np.ones(2), ROWS, ROWS.dose, ROWS.index])
 def test_anything_else_is_untouched(value):
-    assert plain(value) is value
+    assert as_plain_pandas(value) is value
 
 
 def test_labels_and_other_columns_survive_and_the_input_is_not_modified():
     mixed = ARROW[["dose", "cost"]].assign(kind=ROWS.clinic.astype("category"))
     mixed = mixed.set_axis(["a", "a", 3], axis=1).set_axis(ROWS.patient)
-    before, found = mixed.copy(), plain(mixed)
+    before, found = mixed.copy(), as_plain_pandas(mixed)
     assert found.dtypes.tolist() == [float, "int64", "category"]
     assert found.index.equals(mixed.index)
     assert found.columns.equals(mixed.columns)
@@ -103,7 +103,7 @@ def future(frame, time="visit"):
 @each_time
 def test_audit(frame, time):
     found, expected = (
-        future(frame if frame is ARROW else plain(frame), time),
+        future(frame if frame is ARROW else as_plain_pandas(frame), time),
         future(ROWS, time),
     )
     assert (found.sentence, found.interval) == (expected.sentence, expected.interval)
@@ -133,10 +133,10 @@ def test_polars_needs_no_pyarrow():
 import datetime, sys
 sys.modules["pyarrow"] = None
 import polars as pl
-from foldwise._input.frames import plain
+from foldwise._input.frames import as_plain_pandas
 now = datetime.datetime.now(datetime.UTC)
 frame = pl.DataFrame({"a": [now], "b": [now.date()], "c": ["x"], "d": [1]})
 frame = frame.with_columns(e=pl.col("c").cast(pl.Categorical))
-assert [dtype.kind for dtype in plain(frame).dtypes] == list("MMOiO")
+assert [dtype.kind for dtype in as_plain_pandas(frame).dtypes] == list("MMOiO")
 """
     subprocess.run([sys.executable, "-c", program], check=True)

@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 
 import foldwise as fw
 from foldwise import intervals
-from foldwise._engine import plans
+from foldwise._engine import batches
 from foldwise.intervals._resampling import _halving_splits
 from tests.simulation import agrees
 
@@ -189,7 +189,7 @@ def test_the_fast_path_equals_refitting_and_fits_nothing(method, model, monkeypa
     slow = method(make_pipeline(model), DATA.X, DATA.y, rng=1)
     monkeypatch.setattr(type(model), "fit", lambda *_: pytest.fail("It refitted."))
     for batch in (2**18, 300):
-        monkeypatch.setattr(plans, "_BATCH", batch)
+        monkeypatch.setattr(batches, "_BATCH", batch)
         fast = method(model, DATA.X, DATA.y, rng=1)
         assert (fast.low, fast.high) == ends(slow)
 

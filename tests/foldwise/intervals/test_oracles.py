@@ -10,8 +10,8 @@ from sklearn.linear_model import LinearRegression
 from sklearn.pipeline import make_pipeline
 
 import foldwise as fw
+from foldwise._engine.problem import read_problem
 from foldwise._engine.refit import Refitter
-from foldwise._input.estimators import read_problem
 from foldwise.intervals import _resampling
 
 ORACLES = Path(__file__).parents[1] / "data" / "interval_oracles.json"
@@ -78,7 +78,7 @@ def test_conservative_z(case, monkeypatch):
     given = case["inputs"]
     estimate, halves = np.mean(given["full_scores"]), np.mean(given["half_scores"], axis=2)
     run = SimpleNamespace(repeat_scores=np.array([estimate, *halves.ravel()]))
-    monkeypatch.setattr(_resampling, "score", lambda *_: run)
+    monkeypatch.setattr(_resampling, "score_splits", lambda *_: run)
     check(
         case, fw.intervals.conservative_z(LinearRegression(), np.zeros((30, 1)), np.zeros(30))
     )
@@ -90,8 +90,8 @@ def test_conservative_z(case, monkeypatch):
 )
 def test_nested_cv_from_the_data(case, model):
     labels = np.array(case["inputs"]["fold"])
-    problem = read_problem(model, case["data"]["X"], case["data"]["y"], None, "squared")
-    losses = _resampling._nested_losses(Refitter(model, *problem, 0), labels)
+    problem = read_problem(model, case["data"]["X"], case["data"]["y"], loss="squared")
+    losses = _resampling._nested_losses(Refitter(problem, rng=0), labels)
     np.testing.assert_allclose(losses, case["inputs"]["losses"], rtol=1e-8)
     found = _resampling._nested_interval(labels, losses, 0.95)
     check(case, found)

@@ -15,7 +15,7 @@ from sklearn.model_selection import KFold, ShuffleSplit, TimeSeriesSplit
 
 import foldwise as fw
 from foldwise import compare, intervals
-from foldwise._engine.run import Run, record_of
+from foldwise._engine.run import Run
 
 DATA = fw.scenarios.GaussianLinear(n=120, p=2).draw(0)
 TIMES, UNITS = np.arange(120), np.arange(120) % 6
@@ -82,7 +82,9 @@ def test_functions_of_one_name_are_told_apart_by_their_values():
     b = baseline(loss=lambda y, p: y * y - 2 * y * p + p * p)
     expected = compare.corrected_t(run(), baseline()).pvalue
     assert compare.corrected_t(a, b).pvalue == pytest.approx(expected)
-    assert compare.corrected_t(a, changed(b, signature=None)) == compare.corrected_t(a, b)
+    assert compare.corrected_t(a, changed(b, loss_fingerprint=None)) == compare.corrected_t(
+        a, b
+    )
 
 
 def test_a_signed_loss_written_twice_is_one_loss():
@@ -117,11 +119,11 @@ def test_a_run_knows_its_sizes(method, options, n_train, n_test):
 
 
 def changed(found, **fields):
-    return Run(found.loss, dataclasses.replace(record_of(found), **fields))
+    return Run(loss=found.loss, record=dataclasses.replace(found.record, **fields))
 
 
 def weighted(found, weights):
-    return changed(found, weights=weights[record_of(found).tested])
+    return changed(found, weights=weights[found.record.tested])
 
 
 def wls(table, **options):

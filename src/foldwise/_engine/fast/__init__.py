@@ -15,10 +15,10 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
 
+from foldwise._engine.batches import Batch, NoShortcut
 from foldwise._engine.fast.linear import LinearShortcut
 from foldwise._engine.fast.neighbors import NeighborShortcut
 from foldwise._engine.fast.search import SCORINGS, SearchShortcut
-from foldwise._engine.plans import Batch, NoShortcut
 from foldwise._engine.refit import Refitter
 from foldwise._input.arguments import Array, Flags, Floats, is_integer
 from foldwise._input.splits import Plan, is_stock

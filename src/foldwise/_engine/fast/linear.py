@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from foldwise._engine.plans import Batch, NoShortcut
+from foldwise._engine.batches import Batch, NoShortcut
 from foldwise._input.arguments import Flags, Floats, Positions
 
 # Subtracting Gram matrices leaves errors near 1e-16 of the whole data's sums of squares. If

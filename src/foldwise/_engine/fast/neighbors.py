@@ -13,13 +13,13 @@ from pandas.api.types import infer_dtype
 from scipy.spatial import KDTree
 from sklearn.neighbors import KNeighborsClassifier
 
-from foldwise._engine.plans import Batch, NoShortcut
-from foldwise._engine.scoring import probability_losses
+from foldwise._engine.batches import Batch, NoShortcut
 from foldwise._input.arguments import Array, Flags, Floats, Positions
-from foldwise._input.estimators import ON_PROBABILITIES, Loss
+from foldwise._input.labels import group_codes
 from foldwise._input.rows import Rows
 from foldwise._input.splits import Plan
-from foldwise._input.values import group_codes
+from foldwise._scoring.losses import Loss
+from foldwise._scoring.measure import Needs
 
 # scikit-learn may compute a squared distance as |a|² − 2a·b + |b|², whose rounding error
 # scales with the squared norms. Distances this close, in those units, count as tied.
@@ -66,9 +66,9 @@ class NeighborShortcut:
         totals, unsure = self._walk(batch) if len(self.tied) else self._each(batch)
         if self.classes is None:
             return totals[0] / self.k, unsure
-        if self.loss in ON_PROBABILITIES:
+        if self.loss.needs is Needs.PROBABILITIES:
             observed = self.values[:, batch.tested].argmax(axis=0)
-            return probability_losses(self.loss, observed, totals.T / self.k), unsure
+            return self.loss.of_probabilities(observed, totals.T / self.k), unsure
         # As in scikit-learn, a tied vote goes to the class that sorts first.
         return self.classes[totals.argmax(axis=0)], unsure
 

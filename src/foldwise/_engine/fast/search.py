@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from foldwise._engine.batches import Batch, in_batches
 from foldwise._engine.fast.linear import LinearShortcut
-from foldwise._engine.plans import Batch, in_batches
 from foldwise._engine.refit import Refitter
 from foldwise._input.arguments import Flags, Floats
 from foldwise._input.splits import Plan

@@ -1,58 +1,18 @@
-"""Dealing shuffled folds, and taking splits a batch at a time."""
+"""Dealing rows, or whole groups, into shuffled folds."""
 
 import itertools
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from foldwise._input.arguments import Array, Positions
+from foldwise._input.labels import group_codes
 from foldwise._input.rows import Rows
 from foldwise._input.splits import Plan, check_limit
-from foldwise._input.values import group_codes
-
-# Numbers in one batch: 2 MB, which stays in the processor's cache.
-_BATCH = 2**18
 
 
-class NoShortcut(Exception):
-    """Refitting is needed for every split, or would be as quick."""
-
-
-class Batch:
-    """Consecutive `splits`, from number `first`, with their rows end to end.
-
-    `tested` holds the test rows, `sizes` for each split. `listed` holds the training rows,
-    `lengths` for each, unless these are all the `others`: it then holds the test rows again.
-    """
-
-    def __init__(self, first: int, splits: list[Any], n: int) -> None:
-        trains, tests = zip(*splits, strict=True)
-        self.first, self.splits, self.others = first, splits, trains[0] is None
-        self.tested, self.sizes = self.listed, self.lengths = _joined(tests)
-        if not self.others:
-            self.listed, self.lengths = _joined(trains)
-        self.trained = n - self.lengths if self.others else self.lengths
-        self.starts = self.sizes.cumsum() - self.sizes
-
-
-def _joined(sides: Any) -> tuple[Positions, Positions]:
-    return np.concatenate(sides), np.fromiter(map(len, sides), np.intp)
-
-
-def in_batches(plan: Plan, width: int) -> Iterator[Batch]:
-    """As many splits at a time as fit the cache, at `width` numbers for each listed row."""
-    splits, first = iter(plan.splits), 0
-    for head in splits:
-        listed = int(plan.n_test) if head[0] is None else plan.n
-        # The last term keeps a mask of the batch's rows under 16 MB.
-        more = _BATCH // (width * (listed + width) + plan.n // 64)
-        yield (batch := Batch(first, [head, *itertools.islice(splits, more)], plan.n))
-        first += len(batch.splits)
-
-
-def partitions(labels: Positions) -> Plan:
+def plan_of_folds(labels: Positions) -> Plan:
     """Repeated K-fold splits, from each row's fold in each repeat."""
     (repeats, n), folds = labels.shape, int(labels.max()) + 1
     # NumPy sorts small integers by radix, in linear time.
@@ -63,7 +23,9 @@ def partitions(labels: Positions) -> Plan:
     return Plan(n, splits, len(splits), n - sizes.max(), sizes.max(), repeats)
 
 
-def deal(rows: Rows, folds: int, repeats: int, rng: Generator, strata: Any = None) -> Positions:
+def deal_folds(
+    rows: Rows, folds: int, repeats: int, rng: Generator, strata: Any = None
+) -> Positions:
     """Deal rows, or whole groups, into folds at random, with a line for each repeat."""
     n, groups = len(rows.y), rows.groups
     check_limit(n * repeats)

@@ -1,0 +1,50 @@
+"""What losses and metrics have in common: all that other code may need to know about one."""
+
+import math
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Needs(Enum):
+    """The output of a model that a loss or a metric is computed from."""
+
+    NUMBERS = auto()  # A predicted quantity.
+    CLASSES = auto()  # A predicted class.
+    SCORES = auto()  # A number that is higher where the positive class is likelier.
+    PROBABILITIES = auto()  # A probability for every class.
+    ANYTHING = auto()  # Unknown, for a caller's own function. It gets what the model gives.
+
+
+class Output(Enum):
+    """The kind of prediction that a run keeps for each held-out row."""
+
+    NUMBERS = auto()
+    LABELS = auto()
+    PROBABILITIES = auto()  # Of the second of two classes.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bounds:
+    """The least and the greatest value that a figure can take."""
+
+    low: float = -math.inf
+    high: float = math.inf
+
+
+@dataclass(frozen=True, kw_only=True)
+class Measure:
+    """A loss or a metric."""
+
+    name: str
+    """What a caller passes to ask for it."""
+    label: str
+    """What a sentence calls the figure that is reported."""
+    needs: Needs
+    bounds: Bounds
+    lower_is_better: bool | None
+    """None if that is unknown, as it is for a caller's own metric."""
+    is_proportion: bool = False
+    """Whether it behaves like a share of successes, and so suits Wilson's interval."""
+    shown_as_percentage: bool = False
+    scorings: tuple[str, ...] = ()
+    """scikit-learn's scorings that rank models as it does or nearly so, the closest first."""
