@@ -89,8 +89,8 @@ def _squared_error(y: Array, predictions: Array) -> ArrayLike:
 
 
 def _absolute_error(y: Array, predictions: Array) -> ArrayLike:
-    sizes: Floats = np.abs(np.subtract(y, predictions, dtype=float))
-    return sizes
+    errors: Floats = np.subtract(y, predictions, dtype=float)
+    return abs(errors)
 
 
 def _is_wrong(y: Array, predictions: Array) -> ArrayLike:
@@ -98,7 +98,8 @@ def _is_wrong(y: Array, predictions: Array) -> ArrayLike:
 
 
 def _log_loss(is_observed: Array, probabilities: Array) -> ArrayLike:
-    return -np.log(np.clip(probabilities[is_observed], _LEAST_PROBABILITY, 1))
+    of_observed: Floats = np.clip(probabilities[is_observed], _LEAST_PROBABILITY, 1)
+    return -np.log(of_observed)
 
 
 def _brier_loss(is_observed: Array, probabilities: Array) -> ArrayLike:
