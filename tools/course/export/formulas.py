@@ -17,13 +17,25 @@ SPELLINGS = {
 }
 
 
-def formula(tex: str, *, block: bool) -> str:
-    """A formula that cannot be converted is shown as it was typed."""
-    known = tex
+class TexError(ValueError):
+    """A formula is unfinished, or uses a command that is not known."""
+
+
+def mathml(tex: str, *, block: bool) -> str:
+    """A `<math>` element, in which whatever was typed is text and never markup."""
     for spelling, replacement in SPELLINGS.items():
-        known = re.sub(spelling, replacement, known)
+        tex = re.sub(spelling, replacement, tex)
     try:
-        return re.sub(r">\n\s*<", "><", tex2mathml(known.strip(), as_block=block))
+        indented = tex2mathml(tex.strip(), as_block=block)
     # Unfinished TeX raises more than docutils' own MathError.
-    except Exception:
+    except Exception as error:
+        raise TexError(str(error)) from error
+    return re.sub(r">\n\s*<", "><", indented)
+
+
+def formula(tex: str, *, block: bool) -> str:
+    """A student's formula as HTML. One that cannot be typeset is shown as it was typed."""
+    try:
+        return mathml(tex, block=block)
+    except TexError:
         return f'<code class="tex">{html.escape(tex)}</code>'

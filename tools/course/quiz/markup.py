@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from tools.course.export.formulas import formula
+from tools.course.export.formulas import TexError, mathml
 from tools.course.quiz import QuizError
 
 
@@ -35,18 +35,20 @@ class Renderer:
 
 
 def _mathml(tex: str, display: bool) -> str:
-    drawn = formula(tex, block=display)
-    if not drawn.startswith("<math"):
-        raise QuizError(f"the mathematics ${tex}$ cannot be drawn.")
-    return drawn
+    try:
+        return mathml(tex, block=display)
+    except TexError:
+        raise QuizError(f"the mathematics ${tex}$ cannot be drawn.") from None
 
 
 def _tex(tex: str, display: bool) -> str:
-    return r"\(" + r"\displaystyle " * display + html.escape(tex, quote=False) + r"\)"
+    escaped = html.escape(tex, quote=False)
+    return rf"\(\displaystyle {escaped}\)" if display else rf"\({escaped}\)"
 
 
 # A browser draws MathML by itself. Moodle and Canvas both hand \(...\) to MathJax.
-FOR_BROWSERS, FOR_PLATFORMS = Renderer(_mathml), Renderer(_tex)
+FOR_BROWSERS = Renderer(_mathml)
+FOR_PLATFORMS = Renderer(_tex)
 
 
 def check(text: str) -> None:
