@@ -2,11 +2,13 @@
 
 import ast
 import math
+import operator
 import re
 from collections.abc import Mapping
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
-from types import CodeType
+
+import simpleeval
 
 from tools.course.quiz import QuizError
 
@@ -14,44 +16,46 @@ FUNCTIONS = {
     function.__name__: function
     for function in (abs, math.ceil, math.exp, math.floor, math.log, max, min, round, math.sqrt)
 }
-SYNTAX = (
-    *(ast.Expression, ast.Constant, ast.Name, ast.Load, ast.Call),
-    *(ast.BinOp, ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow),
-    *(ast.UnaryOp, ast.unaryop, ast.BoolOp, ast.boolop, ast.Compare, ast.cmpop),
-)
+# simpleeval's own power refuses a base above four million, even for a square root.
+OPERATORS = simpleeval.DEFAULT_OPERATORS | {ast.Pow: operator.pow}
 LARGEST = 1e12  # Twelve figures are kept.
 GAP = re.compile(r"<<(.+?)>>", re.DOTALL)
 
 
-@cache
-def _compiled(formula: str) -> CodeType:
-    try:
-        tree = ast.parse(" ".join(formula.split()), mode="eval")
-    except SyntaxError:
-        raise QuizError(f"{formula!r} cannot be read as a formula.") from None
-    for node in ast.walk(tree):
-        if isinstance(node, ast.BitXor):
-            raise QuizError(f"{formula!r} has a ^. Write a power with **.")
-        text = isinstance(node, ast.Constant) and not isinstance(node.value, int | float)
-        if text or not isinstance(node, SYNTAX):
-            raise QuizError(f"{formula!r} is more than arithmetic.")
-    return compile(tree, "<formula>", "eval")
-
-
 def evaluate(formula: str, values: Mapping[str, float]) -> float:
+    """A formula's value. Raises `QuizError`, with the formula and the cause, if it has none."""
+    expression = _parsed(formula)
+    calculator = simpleeval.SimpleEval(
+        operators=OPERATORS, functions=FUNCTIONS, names=values, allowed_attrs={}
+    )
     try:
-        result = float(eval(_compiled(formula), {"__builtins__": FUNCTIONS}, dict(values)))
+        result = float(calculator.eval(formula, previously_parsed=expression))
         if not abs(result) < LARGEST:
             raise OverflowError("the result is too large to write out")
-    except QuizError:
-        raise
-    except NameError as error:
+    except simpleeval.NameNotDefined as error:
         known = ", ".join([*values, *FUNCTIONS])
         raise QuizError(f"{formula!r} uses {error.name}, which is none of {known}.") from None
+    except simpleeval.FunctionNotDefined as error:
+        known = ", ".join(FUNCTIONS)
+        message = f"{formula!r} calls {error.func_name}, which is none of {known}."
+        raise QuizError(message) from None
+    except simpleeval.InvalidExpression:
+        raise QuizError(f"{formula!r} is more than arithmetic.") from None
     except (ArithmeticError, TypeError, ValueError) as error:
         where = ", ".join(f"{name} = {value:g}" for name, value in values.items())
         raise QuizError(f"{formula!r} fails when {where} ({error}).") from None
     return result
+
+
+@cache
+def _parsed(formula: str) -> ast.expr:
+    if "^" in formula:
+        raise QuizError(f"{formula!r} has a ^. Write a power with **.")
+    try:
+        # Left to parse it, simpleeval would take `n = 100` for 100, and not for a mistake.
+        return ast.parse(" ".join(formula.split()), mode="eval").body
+    except SyntaxError:
+        raise QuizError(f"{formula!r} cannot be read as a formula.") from None
 
 
 def rounded(value: float, decimals: int) -> Decimal:

@@ -13,25 +13,29 @@ from tools.course.quiz.markup import FOR_PLATFORMS as RENDER
 from tools.course.quiz.questions import MultipleChoice, Numeric, Question, Quiz, Variant
 
 Element = etree._Element
-PACKAGE, E, SETTINGS = (
-    ElementMaker(namespace=address, nsmap={None: address})
-    for address in (
-        "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1",
-        "http://www.imsglobal.org/xsd/ims_qtiasiv1p2",
-        "http://canvas.instructure.com/xsd/cccv1p0",
-    )
-)
+
+
+def _elements_of(namespace: str) -> ElementMaker:
+    return ElementMaker(namespace=namespace, nsmap={None: namespace})
+
+
+PACKAGE = _elements_of("http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1")
+E = _elements_of("http://www.imsglobal.org/xsd/ims_qtiasiv1p2")
+SETTINGS = _elements_of("http://canvas.instructure.com/xsd/cccv1p0")
 SETTINGS_TYPE = "associatedcontent/imscc_xmlv1p1/learning-application-resource"
 RESPONSE = "response1"
 
 
 def export(quizzes: Sequence[Quiz]) -> bytes:
-    files, resources = {}, []
+    files = {}
+    resources = []
     for quiz in quizzes:
         # Canvas knows an earlier import by its identifier, so other contents get another one.
         ident = f"quiz{digest(repr(quiz))}"
-        questions, settings = f"{ident}/{ident}.xml", f"{ident}/assessment_meta.xml"
-        files |= {questions: _assessment(ident, quiz), settings: _settings(ident, quiz)}
+        questions = f"{ident}/{ident}.xml"
+        settings = f"{ident}/assessment_meta.xml"
+        files[questions] = _assessment(ident, quiz)
+        files[settings] = _settings(ident, quiz)
         resources += [
             PACKAGE.resource(
                 PACKAGE.file(href=questions),
@@ -52,6 +56,10 @@ def export(quizzes: Sequence[Quiz]) -> bytes:
         PACKAGE.resources(*resources),
         identifier=f"package{digest(*files)}",
     )
+    return _zipped(files)
+
+
+def _zipped(files: dict[str, Element]) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, tree in files.items():
@@ -74,7 +82,8 @@ def _settings(ident: str, quiz: Quiz) -> Element:
         "scoring_policy": "keep_highest",
         "available": "false",
     }
-    return SETTINGS.quiz(*(SETTINGS(*entry) for entry in settings.items()), identifier=ident)
+    entries = [SETTINGS(name, value) for name, value in settings.items()]
+    return SETTINGS.quiz(*entries, identifier=ident)
 
 
 def _assessment(ident: str, quiz: Quiz) -> Element:
@@ -89,12 +98,14 @@ def _assessment(ident: str, quiz: Quiz) -> Element:
 def _entry(ident: str, label: str, question: Question) -> Element:
     if isinstance(question, MultipleChoice):
         return _multiple_choice(ident, label, question)
-    one = E.selection(E.selection_number("1"), E.selection_extension(E.points_per_item("1")))
+    pick_one = E.selection(
+        E.selection_number("1"), E.selection_extension(E.points_per_item("1"))
+    )
     items = (
         _numerical(f"{ident}_{position}", f"{label}, variant {position}", question, variant)
         for position, variant in enumerate(question.variants, 1)
     )
-    return E.section(E.selection_ordering(one), *items, ident=ident, title=label)
+    return E.section(E.selection_ordering(pick_one), *items, ident=ident, title=label)
 
 
 def _multiple_choice(ident: str, title: str, question: MultipleChoice) -> Element:
@@ -118,7 +129,8 @@ def _multiple_choice(ident: str, title: str, question: MultipleChoice) -> Elemen
 
 
 def _numerical(ident: str, title: str, question: Numeric, variant: Variant) -> Element:
-    low, high = (variant.answer + sign * question.tolerance for sign in (-1, 1))
+    low = variant.answer - question.tolerance
+    high = variant.answer + question.tolerance
     near = E(
         "and",
         E.vargte(f"{low:f}", respident=RESPONSE),

@@ -46,14 +46,17 @@ def _html(tag: str, html: str, **attributes: str) -> Element:
 
 
 def _question(kind: str, name: str, text: str, *parts: Element) -> Element:
-    head = E.name(E.text(name)), _html("questiontext", text), E.defaultgrade("1")
-    return E.question(*head, *parts, type=kind)
+    title = E.name(E.text(name))
+    return E.question(
+        title, _html("questiontext", text), E.defaultgrade("1"), *parts, type=kind
+    )
 
 
 def _multichoice(name: str, question: MultipleChoice) -> Element:
     parts = [E.single("true"), E.shuffleanswers("true"), E.answernumbering("abc")]
     for choice in question.choices:
-        answer = _html("answer", RENDER.line(choice.text), fraction=str(100 * choice.right))
+        fraction = "100" if choice.right else "0"
+        answer = _html("answer", RENDER.line(choice.text), fraction=fraction)
         answer.append(_html("feedback", RENDER.block(choice.feedback)))
         parts.append(answer)
     return _question("multichoice", name, RENDER.block(question.text), *parts)

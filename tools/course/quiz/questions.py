@@ -45,13 +45,17 @@ class Numeric:
 
     @property
     def instruction(self) -> str:
-        places = f"to {self.decimals} decimal place{'s' * (self.decimals > 1)}"
-        precision = places if self.decimals else "to the nearest whole number"
-        return f"Answer {'in per cent, ' * self.percent}{precision}."
+        if self.decimals == 0:
+            precision = "to the nearest whole number"
+        elif self.decimals == 1:
+            precision = "to 1 decimal place"
+        else:
+            precision = f"to {self.decimals} decimal places"
+        return f"Answer in per cent, {precision}." if self.percent else f"Answer {precision}."
 
     @property
     def unit(self) -> str:
-        return "%" * self.percent
+        return "%" if self.percent else ""
 
 
 Question = MultipleChoice | Numeric

@@ -1,49 +1,45 @@
 """Read the files of quizzes/. book/quizzes.md describes their format."""
 
 import re
-import tomllib
 from pathlib import Path
 from typing import Any
 
-from tools.course.quiz import QuizError, fields, markup, numeric, within
+from tools.course.quiz import QuizError, numeric, within
 from tools.course.quiz.questions import Choice, MultipleChoice, Question, Quiz
+from tools.course.quiz.tables import MultipleChoiceTable, NumericTable, QuizTable
+from tools.course.toml_files import read_table, read_toml, standard_key
 from tools.notebooks import ROOT
 
 SOURCE = ROOT / "quizzes"
-MAX_WRONG = 7
+# A question with any of these keys is a numeric one.
+NUMERIC_KEYS = {"given", "answer", "working"}
 
 
 def available(source: Path = SOURCE) -> list[str]:
     """The names of the quizzes, such as `03-repetition-spread`."""
     chapters: dict[int, Path] = {}
     for path in sorted(source.glob("[!.]*.toml")):
-        with within(_place(path)):
-            if (other := chapters.setdefault(_chapter(path), path)) != path:
-                raise QuizError(f"{other.name} has the same number.")
+        with within(_short_name(path)):
+            chapter = _chapter(path)
+            if chapter in chapters:
+                raise QuizError(f"{chapters[chapter].name} has the same number.")
+        chapters[chapter] = path
     return [chapters[chapter].stem for chapter in sorted(chapters)]
 
 
 def load(path: Path) -> Quiz:
     """Raises `QuizError`, naming the file and the question, at the first mistake."""
-    with within(_place(path)):
-        try:
-            table = tomllib.loads(path.read_text("utf-8-sig"))
-        except UnicodeDecodeError:
-            raise QuizError("this must be saved as UTF-8.") from None
-        except tomllib.TOMLDecodeError as error:
-            raise QuizError(f"{_question_at(path, error)}this is not TOML. {error}.") from None
-        fields.read(table, {"title": str, "question": list})
-        questions: dict[str, Question] = {}
-        for position, entry in enumerate(table["question"], 1):
-            name = entry.get("name") if isinstance(entry, dict) else None
-            with within(f"question {position}" + f" ({name})" * bool(name)):
-                question = _question(entry)
-                if questions.setdefault(question.name, question) is not question:
-                    raise QuizError("an earlier question has the same name.")
-        return Quiz(path.stem, _chapter(path), table["title"], tuple(questions.values()))
+    try:
+        table = read_toml(path, QuizTable, name=_short_name(path))
+    except ValueError as error:
+        raise QuizError(str(error)) from None
+    with within(_short_name(path)):
+        questions = _questions(table.question)
+        chapter = _chapter(path)
+    return Quiz(name=path.stem, chapter=chapter, title=table.title, questions=questions)
 
 
-def _place(path: Path) -> str:
+def _short_name(path: Path) -> str:
     return f"{path.parent.name}/{path.name}"
 
 
@@ -53,32 +49,23 @@ def _chapter(path: Path) -> int:
     return int(match[1])
 
 
-def _question_at(path: Path, error: tomllib.TOMLDecodeError) -> str:
-    """Which question holds the line that TOML could not read."""
-    line = re.search(r"at line (\d+)", str(error))
-    above = path.read_text("utf-8-sig").splitlines()[: int(line[1])] if line else []
-    position = sum(text.strip() == "[[question]]" for text in above)
-    return f"question {position}: " * bool(position)
+def _questions(entries: list[dict[str, Any]]) -> tuple[Question, ...]:
+    by_name: dict[str, Question] = {}
+    for position, entry in enumerate(entries, 1):
+        name = entry.get("name")
+        with within(f"question {position} ({name})" if name else f"question {position}"):
+            question = _question(entry)
+            if question.name in by_name:
+                raise QuizError("an earlier question has the same name.")
+        by_name[question.name] = question
+    return tuple(by_name.values())
 
 
-def _question(table: Any) -> Question:
-    if isinstance(table, dict) and table.keys() & {"given", "answer", "working"}:
-        return numeric.read(table)
-    fields.read(table, {"name": str, "text": str, "right": dict, "wrong": list})
-    markup.check(table["text"])
-    if len(table["wrong"]) > MAX_WRONG:
-        raise QuizError(f"there can be at most {MAX_WRONG} wrong choices.")
-    choices = [_choice("the right choice", table["right"], right=True)]
-    for position, entry in enumerate(table["wrong"], 1):
-        choices.append(_choice(f"wrong choice {position}", entry, right=False))
-    if len({" ".join(choice.text.split()) for choice in choices}) < len(choices):
-        raise QuizError("two choices are the same.")
-    return MultipleChoice(table["name"], table["text"], tuple(choices))
-
-
-def _choice(place: str, table: Any, *, right: bool) -> Choice:
-    with within(place):
-        fields.read(table, {"choice": str, "feedback": str})
-        markup.check(table["choice"])
-        markup.check(table["feedback"])
-    return Choice(table["choice"], table["feedback"], right)
+def _question(entry: dict[str, Any]) -> Question:
+    if any(standard_key(key) in NUMERIC_KEYS for key in entry):
+        return numeric.work_out(read_table(entry, NumericTable))
+    table = read_table(entry, MultipleChoiceTable)
+    choices = [Choice(text=table.right.choice, feedback=table.right.feedback, right=True)]
+    for wrong in table.wrong:
+        choices.append(Choice(text=wrong.choice, feedback=wrong.feedback, right=False))
+    return MultipleChoice(name=table.name, text=table.text, choices=tuple(choices))

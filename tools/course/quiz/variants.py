@@ -26,22 +26,22 @@ def for_platforms(quiz: Quiz, seed: int, variants: int) -> Quiz:
 def for_paper(quiz: Quiz, seed: int, version: int) -> Quiz:
     """Version 0, 1, … has its own order of choices, and the next variant of each question."""
 
-    def one(question: Question) -> Question:
+    def drawn(question: Question) -> Question:
         if isinstance(question, MultipleChoice):
             return _shuffled(question, f"{seed} {version}")
         ordered = _ordered(question, str(seed))
         return replace(question, variants=(ordered[version % len(ordered)],))
 
-    return replace(quiz, questions=tuple(map(one, quiz.questions)))
+    return replace(quiz, questions=tuple(map(drawn, quiz.questions)))
 
 
 def _draw(quiz: Quiz, seed: str, variants: int) -> Quiz:
-    def one(question: Question) -> Question:
+    def drawn(question: Question) -> Question:
         if isinstance(question, MultipleChoice):
             return _shuffled(question, seed)
         return replace(question, variants=tuple(_ordered(question, seed)[:variants]))
 
-    return replace(quiz, questions=tuple(map(one, quiz.questions)))
+    return replace(quiz, questions=tuple(map(drawn, quiz.questions)))
 
 
 def _shuffled(question: MultipleChoice, seed: str) -> MultipleChoice:
@@ -56,11 +56,11 @@ def _ordered(question: Numeric, seed: str) -> list[Variant]:
     public = [] if seed == SITE_SEED else _ordered(question, SITE_SEED)[:SITE_VARIANTS]
     uses = Counter(variant.answer for variant in public)
 
-    def wait(variant: Variant) -> tuple[bool, int]:
+    def place_in_queue(variant: Variant) -> tuple[bool, int]:
         uses[variant.answer] += 1
         return variant in public, uses[variant.answer]
 
     shuffled = sorted(
         question.variants, key=lambda v: digest(seed, question.name, str(v.given))
     )
-    return sorted(shuffled, key=wait)
+    return sorted(shuffled, key=place_in_queue)

@@ -1,11 +1,9 @@
 """Reading a lecturer's file, mistakes and all, and drawing variants from it."""
 
-from decimal import Decimal
-
 import pytest
 
 from tools.course.quiz import QuizError, source
-from tools.course.quiz.arithmetic import rounded, shown
+from tools.course.quiz.arithmetic import evaluate, rounded, shown
 from tools.course.quiz.questions import Numeric
 from tools.course.quiz.variants import for_paper, for_platforms, for_site
 
@@ -28,6 +26,17 @@ def test_a_variant_is_dropped_if_its_slip_is_right(load, example):
     assert {variant.given["K"] for variant in variants} == {5}
 
 
+def test_keys_take_any_letter_case_and_the_numbers_keep_their_names_and_types(load, example):
+    shouted = example.replace("given.", "Given.").replace("decimals", "DECIMALS")
+    assert load(shouted) == load(example)
+    # The order in which variants are drawn comes from this text.
+    assert str(load(shouted).questions[1].variants[0].given) == "{'n': 100, 'K': 4}"
+
+
+def test_a_large_number_may_be_raised_to_a_power():
+    assert evaluate("n ** 0.5", {"n": 25_000_000}) == 5000
+
+
 def test_a_file_from_windows_is_read(load, example):
     assert load("\ufeff" + example.replace("\n", "\r\n")) == load(example)
 
@@ -40,47 +49,64 @@ def test_a_file_from_windows_is_read(load, example):
         ('name = "More repetitions"', "", "question 1: name is missing."),
         ('"Training rows"', '"More repetitions"', "question 2 (More repetitions): an earlier"),
         ("[question.right]", "[[question.wrong]]", FIRST + "right is missing."),
-        ("[question.right]", "[[question.right]]", FIRST + "right must be a table."),
-        ("[[question.wrong]]", "[question.wrong]", FIRST + "wrong must be a list of tables"),
+        (
+            "[question.right]",
+            "[[question.right]]",
+            FIRST + "right must be a table, and not a list of tables",
+        ),
+        (
+            "[[question.wrong]]",
+            "[question.wrong]",
+            FIRST + "wrong must be a list, and not a table",
+        ),
         (
             "Cross-validation never sees that model.",
             " ",
-            FIRST + "wrong choice 1: feedback is empty",
+            FIRST + "wrong 1: feedback is empty",
         ),
         (
             "The risk of the final model.",
             "The mean over partitions, $m(D)$.",
             FIRST + "two choices",
         ),
-        ("$m(D)$", "$m(D)", FIRST + "the right choice: a $ has no partner."),
-        ("$m(D)$", r"$\nonesuch$", FIRST + r"the right choice: the mathematics $\nonesuch$"),
+        ("$m(D)$", "$m(D)", FIRST + "right: choice: a $ has no partner."),
+        ("$m(D)$", r"$\nonesuch$", FIRST + r"right: choice: the mathematics $\nonesuch$"),
         (
             "'''The data stay the same throughout.'''",
             r'"$\beta$"',
-            FIRST + "the right choice: feedback has a control",
+            FIRST + "right: feedback: this has a control",
         ),
         ("decimals = 0", "", SECOND + "decimals is missing."),
-        ("decimals = 0", "decimals = true", SECOND + "decimals must be a whole number."),
-        ("decimals = 0", "decimals = 5", SECOND + "decimals must be from 0 to 4."),
+        (
+            "decimals = 0",
+            "decimals = true",
+            SECOND + "decimals must be a whole number, and not true",
+        ),
+        ("decimals = 0", "decimals = 5", SECOND + "decimals must be at most 4, and not 5."),
         (
             "decimals = 0",
             "decimals = 0\ntolerance = -1",
-            SECOND + "tolerance cannot be negative.",
+            SECOND + "tolerance must be at least 0, and not -1.",
         ),
         (
             "decimals = 0",
             "decimals = 0\ntolerance = nan",
-            SECOND + "tolerance must be a number.",
+            SECOND + "tolerance must be a number",
         ),
-        ("[4, 5, 10]", "5", SECOND + "given.K must be a list of numbers"),
+        ("[4, 5, 10]", "5", SECOND + "given: K must be a list, and not 5."),
         ("[4, 5, 10]", str(list(range(4000))), SECOND + "given has more than 10,000"),
         ("[4, 5, 10]", "[0]", SECOND + "'n % K == 0' fails when n = 100, K = 0"),
         ("[4, 5, 10]", "[7]", SECOND + "no combination of given meets require."),
         ("[4, 5, 10]", "[2]", SECOND + "in every variant, a slip is too near"),
         ("let.fold", "let.n", SECOND + "n cannot name a number here."),
         ("let.fold", "let.lambda", SECOND + "lambda cannot name a number here."),
-        ('"n / K"', "5", SECOND + "let: fold must be text in quotes."),
+        ('"n / K"', "5", SECOND + "let: fold must be text in quotes, and not 5."),
         ("n - fold", "n - flod", SECOND + "'n - flod' uses flod, which is none of n, K, fold,"),
+        ("n - fold", "sin(n)", SECOND + "'sin(n)' calls sin, which is none of abs,"),
+        ("n % K == 0", "n = 100", SECOND + "'n = 100' cannot be read as a formula."),
+        ('"Training rows"', "\u201cRows\u201d", "question 2: this is not TOML."),
+        ("[4, 5, 10]", "[4, true]", SECOND + "given: K 2 must be a number"),
+        ("[4, 5, 10]", "[]", SECOND + "given: K is empty."),
         ("n - fold", "n -", SECOND + "'n -' cannot be read as a formula."),
         ("n - fold", "n^2", SECOND + "'n^2' has a ^. Write a power with **."),
         ("n - fold", "n.real", SECOND + "'n.real' is more than arithmetic."),
@@ -147,6 +173,7 @@ def test_an_export_has_different_answers_and_none_of_the_sites_variants(quizzes)
         ("decimals = 0", "0", "Answer to the nearest whole number."),
         ("decimals = 1\npercent = true", "0.1", "Answer in per cent, to 1 decimal place."),
         ("decimals = 3", "0.001", "Answer to 3 decimal places."),
+        ("decimals = 0\ntolerance = 1", "1", "Answer to the nearest whole number."),
         ("decimals = 2\ntolerance = 0.5", "0.5", "Answer to 2 decimal places."),
     ],
 )
@@ -154,4 +181,4 @@ def test_the_precision_is_stated_and_allowed_for(
     load, example, entries, tolerance, instruction
 ):
     question = load(example.replace("decimals = 0", entries)).questions[1]
-    assert (question.tolerance, question.instruction) == (Decimal(tolerance), instruction)
+    assert (str(question.tolerance), question.instruction) == (tolerance, instruction)
