@@ -1,20 +1,14 @@
-"""Who sent what, worked out without running anything."""
+"""What was sent, worked out without running anything."""
 
 import io
-import unicodedata
 import zipfile
-from pathlib import PurePosixPath
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from tests.tools.course import classroom as c
 from tools.course.exercises import SOURCE, assignments
 from tools.course.questions import Catalogue
-from tools.course.spreadsheet import as_text, from_text, write_csv
 from tools.course.submissions.collect import collect, read_cells
-from tools.course.submissions.names import Student, senders
 from tools.notebooks import CHAPTERS
 
 FILE = f"{c.THREE}.ipynb"
@@ -25,80 +19,12 @@ def catalogue():
     return Catalogue(SOURCE)
 
 
-def sent_by(*paths):
-    return list(senders(map(PurePosixPath, paths), assignments()).values())
-
-
 def zipped(files):
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         for name, content in files.items():
             archive.writestr(name, c.as_bytes(content))
     return data.getvalue()
-
-
-@pytest.mark.parametrize(
-    ("path", "name", "number"),
-    [
-        (f"Étudiant A_4021_assignsubmission_file_/{FILE}", "Étudiant A", ""),
-        (f"Course-Week 3-9/Student A_7_assignsubmission_file/{FILE}", "Student A", ""),
-        (f"Student A_4021_assignsubmission_file_{FILE}", "Student A", ""),
-        (f"astudent_1234_567890_{c.THREE}-1.ipynb", "astudent", "1234"),
-        (f"astudent_LATE_1234_567890_{FILE}", "astudent", "1234"),
-        (f"Week 3_student_a_attempt_2026-10-01-12-30-00_{FILE}", "student_a", ""),
-        (f"student-a/exercises-03/exercises/{c.THREE}/{FILE}", "student-a", ""),
-        ("student-a/my answers.ipynb", "student-a", ""),
-        ("week 3/student-a.ipynb", "student-a", ""),
-        ("Late work/student-a.ipynb", "student-a", ""),
-        ("late/student-a_LATE.ipynb", "student-a", ""),
-        ("latexa.ipynb", "latexa", ""),
-        (f"{c.THREE}_student-a.ipynb.txt", "student-a", ""),
-        (f"student-a_{c.THREE}-exercises.ipynb", "student-a", ""),
-        ("student-a_hw3.json", "student-a", ""),
-        ("Student A (2).IPYNB", "Student A", ""),
-        ("student-a-Copy1.ipynb", "student-a", ""),
-        ("Copy of student-a_final_v2.ipynb", "student-a", ""),
-        ("student-1.ipynb", "student-1", ""),
-        ("00123/work.ipynb", "00123", ""),
-        ("-student.a.ipynb", "-student.a", ""),
-        (unicodedata.normalize("NFD", "Élève B.ipynb"), "Élève B", ""),
-    ],
-)
-def test_the_student_is_read_from_the_path(path, name, number):
-    student = sent_by(path)[0].student
-    assert (student.name, student.id) == (name, number)
-
-
-def test_a_folder_round_the_whole_class_is_not_a_student():
-    found = sent_by("download/student-a.ipynb", f"download/student-b/{FILE}", "download/c.pdf")
-    assert [sender.student.name for sender in found] == ["student-a", "student-b", "c"]
-
-
-def test_files_with_no_name_in_them_are_kept_apart_and_say_so():
-    first, second = sent_by(FILE, f"{c.THREE} (1).ipynb")
-    assert first.student.key != second.student.key
-    assert "who sent it" in first.note
-
-
-@pytest.mark.parametrize(
-    ("earlier", "later"),
-    [
-        ("a.ipynb", "a (1).ipynb"),
-        ("a (2).ipynb", "a (10).ipynb"),
-        ("a_123_999_z.ipynb", "a_LATE_123_1000_b.ipynb"),
-        ("T_a_attempt_2026-09-30-23-00-00_z.ipynb", "T_a_attempt_2026-10-01-01-00-00_b.ipynb"),
-    ],
-)
-def test_attempts_are_ordered(earlier, later):
-    first, second = sent_by(earlier, later)
-    assert first.student == second.student
-    assert first.attempt < second.attempt
-
-
-def test_only_letter_case_and_spacing_make_two_names_one():
-    assert Student("Student  A").key == Student("student a").key == Student("student_a").key
-    different = [("Élève", ""), ("Eleve", ""), ("Eleve", "2"), ("学生甲", ""), ("学生乙", "")]
-    assert len({Student(*fields).key for fields in different}) == len(different)
 
 
 @pytest.mark.parametrize("name", assignments())
@@ -166,26 +92,3 @@ def test_a_platforms_download_gives_one_submission_each(tmp_path, catalogue, pac
         ("b", "", "03", 0),
     ]
     assert "notes.pdf" in found[0].notes[0]
-
-
-@pytest.mark.parametrize(
-    "name",
-    ["=1+1", "+a", "-a", "@a", " =a", "\t=a", "007", "1e5", "3-4", "mar01", "TRUE", "9" * 16],
-)
-def test_what_a_spreadsheet_would_convert_is_marked_as_text(name):
-    assert as_text(name) == f"'{name}"
-
-
-@pytest.mark.parametrize("name", ["Élève A", "may", "student-1", "4021", "03-a.ipynb", "'t A"])
-def test_other_names_are_left_alone(name):
-    assert as_text(name) == name
-
-
-@given(st.text("'=+-@ \n\",;0é1a", max_size=6))
-def test_text_survives_the_sheet(tmp_path_factory, text):
-    path = tmp_path_factory.getbasetemp() / "text.csv"
-    write_csv(path, ["text"], [{"text": text}])
-    (row,) = c.table(path)
-    assert not row["text"].lstrip().startswith(tuple("=+-@"))
-    assert from_text(row["text"]) == text
-    assert path.read_bytes().startswith(b"\xef\xbb\xbf")

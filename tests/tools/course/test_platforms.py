@@ -6,7 +6,7 @@ import pytest
 
 from tools.course.exercises import assignments
 from tools.course.notes import Kind, Note
-from tools.course.submissions.names import senders
+from tools.course.submissions.names import Student, senders
 
 ATTEMPT = "_attempt_2026-10-01-12-30-00"
 
@@ -120,3 +120,110 @@ def test_a_date_in_another_language_keeps_the_student_and_is_noted():
     (sender,) = sent_by("13394-80551 - Student A - 29 mars 2026 1205/x.ipynb")
     assert (sender.student.name, sender.student.id) == ("Student A", "13394")
     assert sender.notes == (Note(Kind.UNREAD_DATE, {"date": "29 mars 2026 1205"}),)
+
+
+@pytest.mark.parametrize(
+    "prefix",
+    [
+        "Student A_4021_assignsubmission_file_/",
+        "Student A_4021_assignsubmission_file/",
+        "Student A_4021_assignsubmission_file_",
+        "Default group_assignsubmission_file/",
+        "astudent_12_3456_",
+        "astudent_LATE_1234_567890_",
+        "LATE_anon_Zk91p_567891_",
+        f"Week 3_student-a{ATTEMPT}_",
+        "13394-80551 - Student A - Mar 29, 2026 1205 PM/",
+        "13394-80551 - Student A - Mar 29, 2026 1205 PM - ",
+    ],
+)
+@pytest.mark.parametrize("folder", ["", "download/"])
+def test_a_files_own_path_is_what_the_student_called_it(folder, prefix):
+    own = ["work.ipynb", "_helper.py", "2026_data.csv", "all.zip/data/x.csv"]
+    found = sent_by(*(folder + prefix + name for name in own))
+    assert [str(sender.own_path) for sender in found] == own
+    assert len({sender.student for sender in found}) == 1
+
+
+def test_a_module_that_was_sent_to_canvas_again_keeps_its_name():
+    (sender,) = sent_by("astudent_1234_567890_helper-2.py")
+    assert str(sender.own_path) == "helper.py"
+
+
+LABELS = [
+    "Student {}_402{}_assignsubmission_file/",
+    "student{}_123{}_567890_x.zip/",
+    "student{}_123{}_567890_",
+    f"Week 3_student-{{}}{{}}{ATTEMPT}_",
+    "{1}-80551 - Student {0} - Mar 29, 2026 1205 PM/",
+]
+
+
+@pytest.mark.parametrize("outer", LABELS)
+@pytest.mark.parametrize("inner", LABELS)
+def test_a_file_named_like_a_classmates_is_still_its_senders(outer, inner):
+    own = outer.format("A", 1)
+    notebook, imitation = sent_by(f"{own}work.ipynb", own + inner.format("B", 2) + "helper.py")
+    assert imitation.student == notebook.student
+
+
+def test_a_folder_named_like_canvass_does_not_take_another_platforms_download():
+    paths = [f"{n}-80551 - Student {n} - Mar 29, 2026 1205 PM/x.ipynb" for n in (1, 2)]
+    *found, _ = who(*(f"STAT_101_2026_autumn/{path}" for path in [*paths, "index.html"]))
+    assert found == [("Student 1", "1"), ("Student 2", "2")]
+
+
+@pytest.mark.parametrize("word", ["attempt", "poging", "Versuch", "tentative", "尝试"])
+def test_blackboards_names_are_read_in_any_language(word):
+    stem = f"Week 3_student-a_{word}_2026-10-01-12-30-00"
+    notebook, receipt = sent_by(f"{stem}_x.ipynb", f"{stem}.txt")
+    assert notebook.student == receipt.student == Student("student-a")
+    assert (notebook.receipt, receipt.receipt) == (False, True)
+
+
+def test_a_students_own_timestamp_is_not_blackboards():
+    (sender,) = sent_by("student_a_saved_2026-10-01-12-30-00.ipynb")
+    assert not sender.labelled
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "Student A - 05 March 2026 612 PM/",
+        "Student A- Mar 5, 2026 612 PM - ",
+        "Mar 5, 2026 612 PM - Student A/",
+        "Mar 5, 2026 612 PM - Student A - ",
+        "Student A - 2026-03-05 1812/",
+        "Student A - 5 March, 2026 18_12 (1)/",
+        "Student A - Mar 5, 2026 612 p.m..zip/",
+    ],
+)
+def test_brightspaces_names_are_read_by_their_shape(form):
+    (sender,) = sent_by(f"13394-80551 - {form}x.ipynb")
+    assert sender.student == Student("Student A", "13394")
+    assert (sender.attempt[0], str(sender.own_path)) == (2026_03_05_1812, "x.ipynb")
+
+
+def test_a_student_number_is_not_taken_for_brightspaces_date():
+    path = "13394-80551 - 20261234 Student - 05 March 2026 612 PM/x.ipynb"
+    assert who(path) == [("20261234 Student", "13394")]
+
+
+def test_a_date_that_could_be_either_way_round_is_noted():
+    (sender,) = sent_by("13394-80551 - Student A - 05-03-2026 1812/x.ipynb")
+    assert [note.kind for note in sender.notes] == [Kind.UNREAD_DATE]
+
+
+@pytest.mark.parametrize(
+    ("path", "anonymous"),
+    [
+        ("Participant_12_assignsubmission_file/x.ipynb", True),
+        ("Teilnehmerin_12_assignsubmission_file/x.ipynb", True),
+        ("anon_Zk91p_567891_x.ipynb", True),
+        ("Student A_12_assignsubmission_file/x.ipynb", False),
+        ("Participant.ipynb", False),
+        ("anon_.ipynb", False),
+    ],
+)
+def test_only_a_platform_makes_a_sender_anonymous(path, anonymous):
+    assert sent_by(path)[0].student.anonymous == anonymous

@@ -1,52 +1,20 @@
 """Work out from a file's path who sent it, and which attempt it is."""
 
-import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from tools.course.digests import digest
 from tools.course.notes import Kind, Note
-from tools.course.submissions.platforms import Label, labels
+from tools.course.submissions.numbering import unnumbered_names
+from tools.course.submissions.platforms import Contents, Label, labels
+from tools.course.submissions.student import Student
+from tools.course.submissions.work import Work, copy_number, is_notebook
 
-EXTENSIONS = re.compile(r"(?i)(\.(ipynb|json|txt|zip|pdf|html?|py|docx?|rar|7z))+$")
-COPY = re.compile(
-    r"(?i)^copy of |\s*\((\d+)\)(?=$|[ _(-])"
-    r"|[ _-]+(?:copy ?(\d*)|v(\d+)|final|resubmission)(?=$|[ _.(])"
-)
-# Words that name the work and not its author.
-WORK = (
-    r"(?:week|chapter|ch|exercises?|assignment|homework|hw)(?:[ _-]?\d{1,2}(?!\d))+"
-    r"|exercises?|assignment|homework|submissions?|capstone|untitled\d*"
-    r"|late(?:[ _-]work)?|on[ _-]?time|resubmissions|extensions"
-)
-# These could be part of a name, but a file with no more than these names nobody.
-VAGUE = r"(?:my[ _-]?)?(?:notebook|solutions?|solved|answers?|work|lab|hw|week|chapter)"
+__all__ = ["Sender", "Student", "Work", "senders"]
 
-
-@dataclass(frozen=True)
-class Student:
-    name: str
-    id: str = ""
-    reference: str = ""  # tells senders apart within one assignment, where there is no id
-
-    @property
-    def anonymous(self) -> bool:
-        """Did the platform hide who this is?"""
-        return bool(self.reference) and self.name in ("Participant", f"anon_{self.reference}")
-
-    @property
-    def folded(self) -> str:
-        return " ".join(self.name.casefold().replace("_", " ").split())
-
-    @property
-    def key(self) -> str:
-        """The same for one student's attempts: safe as a file name, and blind to case."""
-        name = self.folded
-        plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
-        slug = "-".join(re.findall(r"[a-z0-9]+", plain))[:40] or "student"
-        return f"{slug}-{digest(name, self.id or self.reference)}"
+Parts = tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -56,82 +24,100 @@ class Sender:
     attempt: tuple[int, ...] = ()  # larger is later
     notes: tuple[Note, ...] = ()
     labelled: bool = False  # by a platform
-
-
-class Work:
-    """The names that a notebook has before a student adds their own, however punctuated."""
-
-    def __init__(self, chapters: list[str]) -> None:
-        words = [re.findall(r"[^\W_]+", chapter) for chapter in chapters]
-        full = [r"[\W_]*".join(each) for each in words]
-        titles = [r"[\W_]*".join(each[1:]) for each in words if each[1:]]
-        word = r"(?i)(?<![^\W_])(?:{})(?![^\W_])"
-        self._exact = re.compile(word.format("|".join([*full, WORK])))
-        self._loose = re.compile(word.format(rf"(?:{'|'.join([*titles, VAGUE])})\d?\d?"))
-
-    def is_all(self, text: str) -> bool:
-        """Is nothing left without them but, at most, a small number?"""
-        rest = self._loose.sub(" ", self._exact.sub(" ", text))
-        return rest != text and not re.search(r"[^\W\d_]|\d{3}", rest)
-
-    def name_in(self, parts: tuple[str, ...]) -> str:
-        """The outermost folder or file name that is more than a name for the work."""
-        for depth, part in enumerate(parts, start=1):
-            name = COPY.sub("", EXTENSIONS.sub("", part))
-            if depth == len(parts) and self.is_all(name):
-                continue
-            pieces = self._exact.split(name)
-            if len(pieces) > 1:
-                name = " ".join(piece.strip(" _-.") for piece in pieces)
-            if name.strip():
-                return " ".join(name.split())
-        return ""
+    receipt: bool = False  # the platform wrote this file, and the student did not
 
 
 def senders(
-    paths: Iterable[PurePosixPath],
-    chapters: list[str],
-    contents: Mapping[PurePosixPath, bytes] | None = None,
+    paths: Iterable[PurePosixPath], chapters: list[str], contents: Contents | None = None
 ) -> dict[PurePosixPath, Sender]:
     """The sender of each file. `chapters` are the names that the notebooks were given.
 
-    With the files' `contents`, a platform's receipts are read, and two notebooks from unknown
-    senders stay apart even if they have the same name.
+    With the files' `contents`, a platform's receipts are read, numbered students are told from
+    numbered chapters, and two notebooks from unknown senders stay apart even if they have the
+    same name.
     """
-    tidy = {path: PurePosixPath(unicodedata.normalize("NFC", str(path))) for path in paths}
-    data = {tidy[path]: content for path, content in (contents or {}).items()}
-    work = Work(chapters)
-    labelled = labels(list(tidy.values()), data, work.is_all)
-    skip = _wrappers(list(tidy.values()), work)
-    return {
-        given: _sender(path.parts[skip:], work, labelled.get(path), data.get(path))
-        for given, path in tidy.items()
-    }
+    # macOS stores an accent apart from its letter.
+    composed = {path: PurePosixPath(unicodedata.normalize("NFC", str(path))) for path in paths}
+    data = {composed[path]: content for path, content in (contents or {}).items()}
+    download = _Download(list(composed.values()), data, Work(chapters))
+    return {given: download.sender(path) for given, path in composed.items()}
 
 
-def _wrappers(paths: list[PurePosixPath], work: Work) -> int:
-    """How many outer folders hold the whole class, as when a download is unpacked."""
-    notebooks = [path.parts for path in paths if "ipynb" in path.name.lower()]
+class _Download:
+    """The files that arrived together. Each one's path is read in the light of the others."""
+
+    def __init__(self, paths: list[PurePosixPath], contents: Contents, work: Work) -> None:
+        self._paths = paths
+        self._contents = contents
+        self._work = work
+        self._labels = labels(paths, contents, work)
+        self._unnumbered = unnumbered_names(paths, contents)
+        self._wrappers = self._count_wrappers()
+
+    def sender(self, path: PurePosixPath) -> Sender:
+        own_path = self._unwrapped(path)
+        copy = copy_number(own_path)
+        if path in self._labels:
+            return _labelled_sender(self._labels[path], copy)
+        if name := self._name_in(path, self._wrappers):
+            return Sender(student=Student(name=name), own_path=own_path, attempt=(0, copy))
+        return Sender(
+            student=self._unknown_student(self._first_of_its_chapters(path)),
+            own_path=own_path,
+            attempt=(0, 0),
+            notes=(Note(Kind.UNKNOWN_SENDER),),
+        )
+
+    def _unwrapped(self, path: PurePosixPath) -> PurePosixPath:
+        return PurePosixPath(*path.parts[self._wrappers :])
+
+    def _name_in(self, path: PurePosixPath, wrappers: int) -> str:
+        parts = path.parts[wrappers:]
+        name = self._work.name_in(parts)
+        if name and path in self._unnumbered:
+            return self._work.name_in((*parts[:-1], self._unnumbered[path]))
+        return name
+
+    def _count_wrappers(self) -> int:
+        """How many outer folders hold the whole class, as when a download is unpacked."""
+        notebooks = list(filter(is_notebook, self._paths))
+        depth = _shared_depth([path.parent.parts for path in notebooks])
+        if len({path.parts[:depth] for path in self._paths}) > 1:
+            return 0
+        names_inside = {self._name_in(path, depth).casefold() for path in notebooks} - {""}
+        return depth if len(names_inside) > 1 else 0
+
+    def _first_of_its_chapters(self, path: PurePosixPath) -> PurePosixPath:
+        """A folder's 01.ipynb to 04.ipynb are one sender's, unless any has a second copy."""
+        chapters = [
+            other
+            for other, rest in self._unnumbered.items()
+            if other.parent == path.parent and not rest
+        ]
+        if path in chapters and not any(copy_number(PurePosixPath(p.name)) for p in chapters):
+            return min(chapters)
+        return path
+
+    def _unknown_student(self, path: PurePosixPath) -> Student:
+        data = self._contents.get(path)
+        return Student(name=str(self._unwrapped(path)), reference=digest(data) if data else "")
+
+
+def _shared_depth(folders: list[Parts]) -> int:
     depth = 0
-    while len({parts[: depth + 1] for parts in notebooks}) == 1 and depth + 1 < len(
-        notebooks[0]
-    ):
+    for names in zip(*folders, strict=False):
+        if len(set(names)) > 1:
+            break
         depth += 1
-    if len({path.parts[:depth] for path in paths}) > 1:
-        return 0
-    inside = {work.name_in(parts[depth:]).casefold() for parts in notebooks}
-    return depth if len(inside - {""}) > 1 else 0
+    return depth
 
 
-def _sender(
-    parts: tuple[str, ...], work: Work, label: Label | None, data: bytes | None
-) -> Sender:
-    marks = [found for part in parts for found in COPY.finditer(EXTENSIONS.sub("", part))]
-    copy = sum(int("".join(found.groups("")) or 1) for found in marks)
-    if label:
-        student = Student(label.name, label.id, label.reference)
-        return Sender(student, label.own_path, (label.when, copy), label.notes, labelled=True)
-    if name := work.name_in(parts):
-        return Sender(Student(name), PurePosixPath(*parts), (0, copy))
-    student = Student("/".join(parts), "", digest(data) if data else "")
-    return Sender(student, PurePosixPath(*parts), (0, 0), (Note(Kind.UNKNOWN_SENDER),))
+def _labelled_sender(label: Label, copy: int) -> Sender:
+    return Sender(
+        student=label.student,
+        own_path=label.own_path,
+        attempt=(label.when, copy),
+        notes=label.notes,
+        labelled=True,
+        receipt=label.receipt,
+    )
