@@ -1,13 +1,14 @@
 """Class lists: who is in the class, who sent what, and the file of marks to upload.
 
-`table` reads a file and writes it back. `moodle`, `canvas`, `blackboard`, `brightspace` and
-`plain` each find their `layout` in it, with the help of `headings`, and `columns` chooses
-where the marks go. `members` are known by the keys of `folding`, and `matching` ties senders
-to them. `reading` puts these together.
+`reading` is the way in. `moodle`, `canvas`, `blackboard`, `brightspace` and `plain` each find
+their `layout` in a table, with the help of `headings`, and `columns` chooses where the marks
+go. `members` are known by the keys of `folding`, and `matching` ties senders to them. `marks`
+scales and writes a mark, and `corrections` says when Moodle would skip one.
 """
 
+from tools.course.classlist.class_list import ClassList
 from tools.course.classlist.matching import Doubt
 from tools.course.classlist.members import Member
-from tools.course.classlist.reading import ClassList, read_class_list
+from tools.course.classlist.reading import read_class_list
 
 __all__ = ["ClassList", "Doubt", "Member", "read_class_list"]

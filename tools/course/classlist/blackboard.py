@@ -8,17 +8,18 @@ The words are in the user's language. The importer goes by the username and the 
 
 import re
 
-from tools.course.classlist.columns import CALCULATED, Column, choose
+from tools.course.classlist.columns import Column, choose
 from tools.course.classlist.folding import squeezed
 from tools.course.classlist.headings import (
     USERNAME,
     first_headed,
     headed,
+    heading_matches,
     id_columns,
     name_columns,
 )
-from tools.course.classlist.layout import Layout, Platform, Request
-from tools.course.classlist.numbers import decimal_mark, number
+from tools.course.classlist.layout import Extract, Layout, Platform, Request
+from tools.course.classlist.marks import decimal_mark, read_grouped_maximum
 from tools.course.errors import GradingError
 from tools.course.spreadsheet.table import TableRow
 
@@ -31,34 +32,63 @@ ITEM = re.compile(
 TOTALS = {"total", "weightedtotal", "overallgrade", "overallmark"}
 # Letters, text, percentages and complete/incomplete, in the commoner languages.
 NOT_SCORE = re.compile(r"(?i)let+e?r|buchstabe|te(x|ks)t|p(er|or|our|ro)[cz]ent|/")
+# The first columns, which are in this order in every language.
+LAST_NAME_AT = 0
+FIRST_NAME_AT = 1
+USERNAME_AT = 2
+STUDENT_ID_AT = 3
 
 
 def layout(header: TableRow, rows: list[TableRow], request: Request) -> Layout | None:
-    items = {at: m for at, text in enumerate(header.texts) if (m := ITEM.fullmatch(text))}
+    items = heading_matches(header, ITEM)
     if not items and len(headed(header, "username|lastaccess|availability")) < 3:
         return None
-    key, names, ids = first_headed(header, USERNAME), name_columns(header), id_columns(header)
+    username = first_headed(header, USERNAME)
+    names = name_columns(header)
+    ids = id_columns(header)
     english = any(squeezed(item["label"] or "") == "totalpts" for item in items.values())
-    if not english and min(items, default=0) >= 4 and key in (None, 2):
-        key, names, ids = 2, [1, 0], [3, 2]
-    if key is None:
+    in_usual_order = min(items, default=0) > STUDENT_ID_AT and username in (None, USERNAME_AT)
+    if in_usual_order and not english:
+        username = USERNAME_AT
+        names = [FIRST_NAME_AT, LAST_NAME_AT]
+        ids = [STUDENT_ID_AT, USERNAME_AT]
+    if username is None:
         raise GradingError('Blackboard needs its "Username" column. Download the list again.')
-    students = [row for row in rows if row[key] and "_previewuser" not in row[key].casefold()]
+
+    students = [row for row in rows if _is_student(row[username])]
     decimal = decimal_mark(row[at] for row in students for at in items)
     columns = [_column(at, item, decimal, english=english) for at, item in items.items()]
     column = choose(columns, header, students, column=request.column, title=request.title)
-    keys = {row.number: row[key] for row in students}
-    return Layout(Platform.BLACKBOARD, header, students, names, ids, column, keys)
+    identifying = {*range(min(items)), username, *names, *ids}
+    return Layout(
+        platform=Platform.BLACKBOARD,
+        header=header,
+        students=students,
+        names=names,
+        ids=ids,
+        column=column,
+        keys={row.number: row[username] for row in students},
+        extract=Extract(columns=sorted({*identifying, column.index}), rows=[header.number]),
+    )
+
+
+def _is_student(username: str) -> bool:
+    return bool(username) and "_previewuser" not in username.casefold()
 
 
 def _column(index: int, item: re.Match[str], decimal: str, *, english: bool) -> Column:
-    display, refusal = (item["display"] or "").strip(), ""
-    if item["up_to"] or squeezed(item["name"]) in TOTALS:
-        refusal = CALCULATED
-    elif NOT_SCORE.search(display) or (english and squeezed(display) not in ("", "score")):
+    display = (item["display"] or "").strip()
+    refusal = ""
+    if NOT_SCORE.search(display) or (english and squeezed(display) not in ("", "score")):
         refusal = (
             f'is shown as "{display}", and the grader gives points. '
             "Set it to show a score or points, and download the list again"
         )
-    maximum = number(item["maximum"] or "", grouped=True)
-    return Column(index, item["name"], maximum, decimal, refusal)
+    return Column(
+        index=index,
+        name=item["name"],
+        maximum=read_grouped_maximum(item["maximum"] or ""),
+        decimal=decimal,
+        refusal=refusal,
+        calculated=bool(item["up_to"]) or squeezed(item["name"]) in TOTALS,
+    )

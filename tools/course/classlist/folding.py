@@ -3,12 +3,13 @@
 import re
 import unicodedata
 
-# Letters that Unicode does not split into a plain letter and an accent.
-LETTERS = str.maketrans(
-    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe"}
-    | {"\N{LATIN SMALL LETTER DOTLESS I}": "i"}
-)
+from anyascii import anyascii
+
+# Other scripts are not transliterated, since two names in them may sound the same.
+ACCENTED_LATIN = re.compile("[\u00c0-\u024f\u0300-\u036f\u1e00-\u1eff]+")
 SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe"})
+# Begins the key of a name whose accented letters were left out.
+WITHOUT_ACCENTED = "_"
 # What a spreadsheet makes of a long id.
 ROUNDED = re.compile(r"(?i)\d([.,]\d+)?E\+\d+")
 
@@ -28,9 +29,13 @@ def id_key(text: str) -> str:
 
 def words(text: str) -> list[str]:
     """Without case, accents or punctuation. The vowel signs of other scripts stay."""
-    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", lower(text)))
-    kept = (c if unicodedata.category(c)[0] in "LMN" else " " for c in plain.translate(LETTERS))
-    return "".join(kept).split()
+    plain = ACCENTED_LATIN.sub(lambda letters: anyascii(letters[0]), lower(text))
+    return "".join(map(_space_if_punctuation, plain)).split()
+
+
+def _space_if_punctuation(character: str) -> str:
+    is_letter_mark_or_number = unicodedata.category(character)[0] in "LMN"
+    return character if is_letter_mark_or_number else " "
 
 
 def squeezed(text: str) -> str:
@@ -45,14 +50,16 @@ def keys_of_name(name: str) -> set[str]:
     # Canvas has at times left accented letters out of the one word that it makes of a name.
     dropped = words(unicodedata.normalize("NFC", name).encode("ascii", "ignore").decode())
     if len("".join(dropped)) > len(squeezed(name)) / 2:
-        keys |= {f"_{key}" for key in _run_together(dropped)}
+        keys |= {WITHOUT_ACCENTED + key for key in _run_together(dropped)}
     return keys - {""}
 
 
 def keys_of_text(text: str) -> set[str]:
     parts = words(text)
     keys = {" ".join(sorted(parts)), "".join(parts)}
-    return keys | {f"_{parts[0]}"} if len(parts) == 1 else keys
+    if len(parts) == 1:
+        keys.add(WITHOUT_ACCENTED + parts[0])
+    return keys
 
 
 def _run_together(parts: list[str]) -> set[str]:

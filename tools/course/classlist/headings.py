@@ -23,6 +23,7 @@ USERNAME = (
 )
 EMAIL = "(student)?e?mail(s|address|adresse)?"
 OTHER_ID = "[su]?ids?|identifier|integrationid"
+MARK_LIKE = re.compile(r"(\d\d?|100)([.,]\d+)?|-")
 # The best to show comes first.
 IDS = [NUMBER, USERNAME, OTHER_ID, EMAIL]
 
@@ -37,9 +38,9 @@ def first_headed(header: TableRow, pattern: str) -> int | None:
 
 def name_columns(header: TableRow) -> list[int]:
     """The parts of a name, in the order in which it is said."""
-    first, last, full = (
-        headed(header, each)[:1] for each in (FIRST_NAME, LAST_NAME, FULL_NAME)
-    )
+    first = headed(header, FIRST_NAME)[:1]
+    last = headed(header, LAST_NAME)[:1]
+    full = headed(header, FULL_NAME)[:1]
     if first and last:
         return first + last
     # Beside one part of a name, a bare "Name" is the other part.
@@ -52,6 +53,17 @@ def id_columns(header: TableRow) -> list[int]:
     return [at for pattern in IDS for at in headed(header, pattern)]
 
 
+def heading_matches(header: TableRow, form: re.Pattern[str]) -> dict[int, re.Match[str]]:
+    """By column, for the headings that have this form."""
+    matches = {at: form.fullmatch(text) for at, text in enumerate(header.texts)}
+    return {at: match for at, match in matches.items() if match}
+
+
+def rows_below(header: TableRow, rows: list[TableRow]) -> list[TableRow]:
+    """Without the header again, as where two lists were pasted together."""
+    return [row for row in rows if row.number > header.number and row.texts != header.texts]
+
+
 def values(rows: Iterable[TableRow], column: int | None) -> list[str]:
     return [row[column] for row in rows if row[column]]
 
@@ -59,12 +71,13 @@ def values(rows: Iterable[TableRow], column: int | None) -> list[str]:
 def id_like(rows: list[TableRow], columns: Iterable[int]) -> list[int]:
     """The columns that give each student a different word, which is not a mark."""
     distinct = list({tuple(row.texts): row for row in rows}.values())
-    return [
-        at
-        for at in columns
-        if (found := [bare(text) for text in values(distinct, at)])
-        and len(found) > len(distinct) / 2
-        and (len(set(found)) == len(found) or any(map(ROUNDED.fullmatch, found)))
-        and not any(re.search(r"\s", text) for text in found)
-        and not all(re.fullmatch(r"(\d\d?|100)([.,]\d+)?|-", text) for text in found)
-    ]
+    return [at for at in columns if _are_ids(values(distinct, at), len(distinct))]
+
+
+def _are_ids(cells: list[str], students: int) -> bool:
+    texts = [bare(cell) for cell in cells]
+    if len(texts) <= students / 2 or all(map(MARK_LIKE.fullmatch, texts)):
+        return False
+    if any(re.search(r"\s", text) for text in texts):
+        return False
+    return len(set(texts)) == len(texts) or any(map(ROUNDED.fullmatch, texts))

@@ -1,4 +1,4 @@
-"""What is asked of a class list, and where its parts were found."""
+"""What is asked of a class list, and where its parts were found. Rows go by their numbers."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -21,6 +21,34 @@ class Request:
     column: str
     delimiter: str
 
+    @property
+    def usual_decimal(self) -> str:
+        return "," if self.delimiter == ";" else "."
+
+
+@dataclass(frozen=True)
+class Extract:
+    """What to upload beside the marked students' rows, where the rest must be left out.
+
+    A gradebook's importer takes in every cell that differs from what it holds. So any other
+    assignment or student in the upload would lose a mark that was entered since the export.
+    """
+
+    columns: list[int]
+    rows: list[int]
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    """What only Moodle's list says."""
+
+    english: bool
+    participant_word: str
+    identifiers: dict[int, str]  # such as "Participant 12"
+    groups: dict[int, list[str]]  # the cells of each row that could name its group
+    drafts: set[int]
+    last_graded: dict[int, str]
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -30,7 +58,7 @@ class Layout:
     names: list[int]  # the columns that make up a name
     ids: list[int]  # the columns of lasting ids, the best to show first
     column: Column
-    # The rest are by line.
     keys: dict[int, str] = field(default_factory=dict)  # the id in a download's file names
-    aliases: dict[int, str] = field(default_factory=dict)  # shown for an anonymous student
     locked: dict[int, str] = field(default_factory=dict)  # why a cell must not be filled
+    extract: Extract | None = None
+    worksheet: Worksheet | None = None

@@ -2,11 +2,18 @@
 
 import re
 
-from tools.course.classlist.columns import COLUMN_OPTION, Column, checked
+from tools.course.classlist.columns import COLUMN_OPTION, Column, check_takes_points
 from tools.course.classlist.folding import words
-from tools.course.classlist.headings import headed, id_columns, id_like, name_columns, values
+from tools.course.classlist.headings import (
+    headed,
+    id_columns,
+    id_like,
+    name_columns,
+    rows_below,
+    values,
+)
 from tools.course.classlist.layout import Layout, Platform, Request
-from tools.course.classlist.numbers import decimal_mark
+from tools.course.classlist.marks import decimal_mark
 from tools.course.errors import GradingError
 from tools.course.spreadsheet.table import TableRow
 
@@ -18,52 +25,67 @@ def layout(rows: list[TableRow], request: Request) -> Layout:
     """`rows` are all that are not empty."""
     header = _header(rows)
     if header:
-        rows = below(header, rows)
+        rows = rows_below(header, rows)
     width = max(row.width for row in [*rows, header] if row)
-    names, ids = (name_columns(header), id_columns(header)) if header else ([], [])
-    mark = _mark_column(header, request)
+    names = name_columns(header) if header else []
+    ids = id_columns(header) if header else []
+    mark = _mark_column(header, request) if header else None
     if mark in names + ids:
         raise GradingError(
             f'The column "{request.column or request.title}" says who the students are. '
             f"Name another with {COLUMN_OPTION}."
         )
     if not ids:
-        others = [at for at in range(width) if at != mark and at not in names]
-        names = names or _name_like(rows, others)
-        others = [at for at in others if at not in names]
-        ids = others if width == 1 else id_like(rows, others)
+        unknown = [at for at in range(width) if at != mark and at not in names]
+        names = names or _name_like(rows, unknown)
+        unknown = [at for at in unknown if at not in names]
+        ids = unknown if width == 1 else id_like(rows, unknown)
     # A column headed "Student" may hold either.
-    if len(names) == 1 and not any(" " in text for text in values(rows, names[0])):
-        names, ids = (names, ids) if ids else ([], names)
+    if not ids and len(names) == 1 and not any(" " in text for text in values(rows, names[0])):
+        ids = names
+        names = []
     if rows and not names + ids:
         raise GradingError('No column tells the students apart. Head one "id" or "name".')
 
     students = [row for row in rows if _is_student(row, names + ids)]
-    decimal = decimal_mark(values(students, mark), "," if request.delimiter == ";" else ".")
+    return Layout(
+        platform=Platform.PLAIN,
+        header=header,
+        students=students,
+        names=names,
+        ids=ids,
+        column=_column(header, students, request, mark=mark, width=width),
+    )
+
+
+def _column(
+    header: TableRow | None,
+    students: list[TableRow],
+    request: Request,
+    *,
+    mark: int | None,
+    width: int,
+) -> Column:
+    """The list's own column of marks, or else a new one after its last."""
+    marks = values(students, mark)
+    decimal = decimal_mark(marks, request.usual_decimal)
     # Marks under a heading that was not asked for may be another assignment's.
-    if mark is not None and values(students, mark) and not _is_named(header[mark], request):
-        mark = None
-    if header and mark is not None:
-        column = checked(Column(mark, header[mark], decimal=decimal), students)
-    else:
+    if mark is None or (marks and not _is_named(header[mark], request)):
         name = request.column or request.title or "Mark"
-        column = Column(width, name, decimal=decimal, new=True)
-    return Layout(Platform.PLAIN, header, students, names, ids, column)
-
-
-def below(header: TableRow, rows: list[TableRow]) -> list[TableRow]:
-    """Without the header again, as where two lists were pasted together."""
-    return [row for row in rows if row.number > header.number and row.texts != header.texts]
+        return Column(index=width, name=name, decimal=decimal, new=True)
+    column = Column(index=mark, name=header[mark], decimal=decimal)
+    check_takes_points(column, students)
+    return column
 
 
 def _header(rows: list[TableRow]) -> TableRow | None:
     """The first row with a known heading, or else one of words on top of a column of ids."""
     for row in rows:
-        known = id_columns(row) + name_columns(row)
+        if not id_columns(row) + name_columns(row):
+            continue
         # A student's name can look like a heading. Theirs is the row with an id like the rest.
-        if known and not any(
-            _is_id(row[at]) and _has_ids(rows, row, at) for at in range(row.width)
-        ):
+        has_id = any(_is_id(row[at]) and _has_ids(rows, row, at) for at in range(row.width))
+        if not has_id:
             return row
     top = rows[0]
     for at, text in enumerate(top.texts):
@@ -90,9 +112,7 @@ def _is_named(heading: str, request: Request) -> bool:
     return bool(wanted) and words(heading) == wanted
 
 
-def _mark_column(header: TableRow | None, request: Request) -> int | None:
-    if header is None:
-        return None
+def _mark_column(header: TableRow, request: Request) -> int | None:
     found = [at for at, text in enumerate(header.cells) if _is_named(text, request)]
     if not found and not request.column:
         found = headed(header, MARK)

@@ -1,94 +1,17 @@
-"""Read a class list, and give it back with the marks filled in."""
+"""Read a class list, whichever platform it is from."""
 
 import math
-from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from tools.course.classlist import blackboard, brightspace, canvas, matching, moodle, plain
+from tools.course.classlist import blackboard, brightspace, canvas, moodle, plain
+from tools.course.classlist.class_list import ClassList
+from tools.course.classlist.headings import rows_below
 from tools.course.classlist.layout import Layout, Platform, Request
-from tools.course.classlist.matching import Doubt
-from tools.course.classlist.members import Member, Roll
-from tools.course.classlist.numbers import scaled, written
 from tools.course.errors import GradingError
-from tools.course.spreadsheet import as_text
-from tools.course.spreadsheet.table import DELIMITERS, EMPTY, Table, read_table
-from tools.course.submissions.names import Student
+from tools.course.spreadsheet.table import DELIMITERS, EMPTY, Table, TableRow, read_table
 
 # How far down a header is looked for, under a title that someone has added.
 HEADER_ROWS = 10
-# The delimiters that each importer reads.
-IMPORTED = {
-    Platform.MOODLE: ",",
-    Platform.CANVAS: ",;",
-    Platform.BLACKBOARD: ",\t",
-    Platform.BRIGHTSPACE: ",\t",
-}
-
-
-class ClassList:
-    def __init__(self, table: Table, layout: Layout, maximum: float | None) -> None:
-        self._table, self._layout, self._roll = table, layout, Roll(layout)
-        self._maximum = layout.column.maximum or maximum
-        self.platform: str = layout.platform.value
-        self.members: list[Member] = list(self._roll.lines)
-        self.drafts: set[Member] = set()
-        # Those whose cell is never filled, and why.
-        self.locked: dict[Member, str] = {
-            member: layout.locked[member.row]
-            for member in self.members
-            if member.row in layout.locked
-        }
-
-    def match(self, senders: Iterable[Student]) -> dict[Student, tuple[Member, ...] | Doubt]:
-        """Give all of an assignment's senders at once: one can cast doubt on another."""
-        return matching.match(senders, self._roll, self._layout.platform)
-
-    def find(self, text: str) -> Member | None:
-        found = self._roll.called(text)
-        return found[0] if len(found) == 1 else None
-
-    def filled(self, marks: Mapping[Member, tuple[float, float]]) -> bytes:
-        """The file to upload. Each mark is a total, and what that is out of."""
-        column, header = self._layout.column, self._layout.header
-        cells = {}
-        if column.new:
-            cells = {row.number: "" for row in self._layout.students}
-            cells |= {header.number: as_text(column.name)} if header else {}
-        for member, (total, out_of) in marks.items():
-            if member not in self.locked:
-                text = written(scaled(total, out_of, self._maximum), column.decimal)
-                cells |= dict.fromkeys(self._roll.lines[member], text)
-        return self._table.with_column(column.index, cells)
-
-    def describe(self, out_of: float) -> str:
-        layout, column = self._layout, self._layout.column
-        kind = "a plain list" if layout.platform == Platform.PLAIN else f"from {self.platform}"
-        place = f'a new column "{column.name}"' if column.new else f'the column "{column.name}"'
-        scale = f"out of {written(out_of)}"
-        if self._maximum not in (None, out_of):
-            scale = f"scaled from {written(out_of)} to be out of {written(self._maximum)}"
-        where = place if layout.header else "a new last column"
-        clauses = [f"The class list is {kind}, and the marks go in {where}, {scale}"]
-        if self.locked:
-            who = "; ".join(f"{member.name}: {why}" for member, why in self.locked.items())
-            clauses.append(f"some cells are left as they are ({who})")
-        if obstacle := self._obstacle():
-            clauses.append(obstacle)
-        return "; ".join(clauses) + "."
-
-    def _obstacle(self) -> str:
-        """What, in the way that the list was saved, would stop the platform's importer."""
-        layout, delimiter = self._layout, self._table.delimiter
-        if layout.platform == Platform.PLAIN or layout.header is None:
-            return ""
-        if any(row.width for row in self._table.rows if row.number < layout.header.number):
-            return "delete the lines above the header before you upload it"
-        if delimiter not in IMPORTED[layout.platform]:
-            return (
-                f"{self.platform} does not import {DELIMITERS[delimiter]}, "
-                "so give its export as it was downloaded"
-            )
-        return ""
 
 
 def read_class_list(
@@ -99,8 +22,10 @@ def read_class_list(
         raise GradingError(f"The maximum must be a number above 0, and not {maximum:g}.")
     try:
         table = read_table(path.read_bytes())
-        request = Request(title.strip(), column.strip(), table.delimiter)
-        return ClassList(table, _layout(table, request), maximum)
+        request = Request(title=title.strip(), column=column.strip(), delimiter=table.delimiter)
+        layout = _layout(table, request)
+        _check_students(layout, table.delimiter)
+        return ClassList(table, layout, _maximum(layout, maximum))
     except OSError as error:
         raise GradingError(f"The class list {path} cannot be read: {error.strerror}.") from None
     except GradingError as error:
@@ -108,22 +33,38 @@ def read_class_list(
 
 
 def _layout(table: Table, request: Request) -> Layout:
-    rows = [row for row in table.rows if row.width]
+    rows = [row for row in table.rows if not row.is_empty]
     if not rows:
         raise GradingError(EMPTY)
-    layouts = (
-        platform.layout(header, plain.below(header, rows), request)
-        for header in rows[:HEADER_ROWS]
-        if header.width > 1
-        for platform in (blackboard, canvas, brightspace, moodle)
-    )
-    layout = next(filter(None, layouts), None) or plain.layout(rows, request)
+    return _platforms_layout(rows, request) or plain.layout(rows, request)
+
+
+def _platforms_layout(rows: list[TableRow], request: Request) -> Layout | None:
+    headers = [row for row in rows[:HEADER_ROWS] if row.width > 1]
+    for header in headers:
+        for platform in (blackboard, canvas, brightspace, moodle):
+            if layout := platform.layout(header, rows_below(header, rows), request):
+                return layout
+    return None
+
+
+def _check_students(layout: Layout, delimiter: str) -> None:
     if not layout.students:
         raise GradingError("It has no students. Clear any filter, and export it again.")
     for row in layout.students:
         if layout.header and row.width > len(layout.header.cells):
             raise GradingError(
-                f"Line {row.number} has more cells than the header. Put quotation marks round "
-                f"any cell with {DELIMITERS[table.delimiter]} in it, or head every column."
+                f"Row {row.number} has more cells than the header. Put quotation marks round "
+                f"any cell with {DELIMITERS[delimiter]} in it, or head every column."
             )
-    return layout
+
+
+def _maximum(layout: Layout, given: float | None) -> float | None:
+    """A platform's column always has one, and a mark that was not scaled to it is wrong."""
+    maximum = layout.column.maximum or given
+    if maximum is None and layout.platform != Platform.PLAIN:
+        raise GradingError(
+            f'It does not say what "{layout.column.name}" is out of. Export it again, or give '
+            "that with --maximum, or maximum = ... in the assignment file."
+        )
+    return maximum

@@ -23,7 +23,7 @@ class SheetRow:
 def read_csv(path: Path, needed: list[str]) -> list[SheetRow]:
     """The rows that are not empty, below the first that has all the `needed` headings."""
     try:
-        return _sheet_rows(read_table(path.read_bytes()), needed)
+        return _sheet_rows(read_table(path.read_bytes(), needed), needed)
     except OSError as error:
         raise GradingError(f"{path} cannot be read: {error.strerror}.") from None
     except GradingError as error:

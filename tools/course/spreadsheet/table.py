@@ -5,8 +5,9 @@ import io
 import re
 import string
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Container, Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import islice
 
 from bs4 import UnicodeDammit
 
@@ -35,6 +36,10 @@ class TableRow:
         return [cell.strip() for cell in self.cells]
 
     @property
+    def ending(self) -> str:
+        return self.source[len(self.source.rstrip("\r\n")) :]
+
+    @property
     def is_empty(self) -> bool:
         return not any(self.texts)
 
@@ -51,55 +56,96 @@ class Table:
     encoding: str
     byte_order_mark: bytes
 
-    def with_column(self, column: int, texts: Mapping[int, str]) -> bytes:
-        """The file with new cells in one column. `texts` are by line."""
-        text = "".join(
-            self._replace(row, column, texts[row.number]) if row.number in texts else row.source
+    def with_column(self, column: int, texts: Mapping[int, str]) -> "Table":
+        """With new cells in one column. `texts` are by row number."""
+        rows = [
+            self._with_cell(row, column, texts[row.number]) if row.number in texts else row
             for row in self.rows
-        )
+        ]
+        return replace(self, rows=rows)
+
+    def extract(self, row_numbers: Container[int], columns: list[int]) -> "Table":
+        rows = []
+        for row in self.rows:
+            if row.number in row_numbers:
+                cells = self._written_cells(row, at_least=max(columns) + 1)
+                rows.append(self._rewritten(row, [cells[column] for column in columns]))
+        return replace(self, rows=rows)
+
+    def to_bytes(self) -> bytes:
+        text = "".join(row.source for row in self.rows)
         return self.byte_order_mark + text.encode(self.encoding, errors="replace")
 
-    def _replace(self, row: TableRow, column: int, text: str) -> str:
-        body = row.source.rstrip("\r\n")
-        # A cell is one piece of the line, and one more for each delimiter quoted inside it.
-        pieces = iter(body.split(self.delimiter))
-        cells = [
-            self.delimiter.join(next(pieces) for _ in range(cell.count(self.delimiter) + 1))
-            for cell in row.cells
-        ]
-        all_quoted = all(cell.startswith('"') for cell in cells if cell)
-        cells += [""] * (column + 1 - len(cells))
-        needs_quotes = set(text) & {self.delimiter, '"', "\r", "\n"}
-        if needs_quotes or cells[column].startswith('"') or (text and all_quoted):
+    def _with_cell(self, row: TableRow, column: int, text: str) -> TableRow:
+        cells = self._written_cells(row, at_least=column + 1)
+        is_needed = bool(set(text) & {self.delimiter, '"', "\r", "\n"})
+        is_the_style = text and all(cell.startswith('"') for cell in cells if cell)
+        if is_needed or is_the_style or cells[column].startswith('"'):
             text = '"' + text.replace('"', '""') + '"'
         cells[column] = text
-        return self.delimiter.join(cells) + row.source[len(body) :]
+        return self._rewritten(row, cells)
+
+    def _written_cells(self, row: TableRow, at_least: int) -> list[str]:
+        """As they stand in the file, with their quotes, and padded with empty ones."""
+        pieces = iter(row.source.removesuffix(row.ending).split(self.delimiter))
+        # A cell is one piece of the line, and one more for each delimiter quoted inside it.
+        cells = [
+            self.delimiter.join(islice(pieces, cell.count(self.delimiter) + 1))
+            for cell in row.cells
+        ]
+        return cells + [""] * (at_least - len(cells))
+
+    def _rewritten(self, row: TableRow, written_cells: list[str]) -> TableRow:
+        source = self.delimiter.join(written_cells) + row.ending
+        cells = next(_reader([source], self.delimiter, strict=True))
+        return TableRow(number=row.number, cells=tuple(cells), source=source)
 
 
-def read_table(data: bytes) -> Table:
-    if not data:
-        raise GradingError(EMPTY)
+def read_table(data: bytes, headings: Collection[str] = ()) -> Table:
+    """Any `headings` that it is known to have, in lower case, settle its delimiter."""
     if data.startswith(WORKBOOKS):
         raise GradingError(f"It is a workbook or a zip, and not a CSV file. {SAVE}")
+    if not data:
+        raise GradingError(EMPTY)
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
-    text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+    text = decoded.unicode_markup
     if "\0" in text or text.startswith("%PDF") or decoded.contains_replacement_characters:
         raise GradingError(f"It is not text in a known encoding. {SAVE}")
-    delimiter = max(DELIMITERS, key=lambda each: _regularity(text, each))
-    mark = data.removesuffix(decoded.markup)
-    return Table(list(_rows(text, delimiter, strict=True)), delimiter, encoding, mark)
+    if not text.strip():
+        raise GradingError(EMPTY)
+    delimiter = _delimiter(text, headings)
+    return Table(
+        rows=list(_rows(text, delimiter, strict=True)),
+        delimiter=delimiter,
+        encoding=decoded.original_encoding,
+        byte_order_mark=data.removesuffix(decoded.markup),
+    )
 
 
-def _regularity(text: str, delimiter: str) -> tuple[int, int, bool]:
-    """How many rows it splits alike, and into how many cells. A single column gets commas."""
-    widths = Counter(len(row.cells) for row in _rows(text, delimiter, strict=False))
-    split = [(count, width, False) for width, count in widths.items() if width > 1]
-    return max(split, default=(0, 0, delimiter == ","))
+def _delimiter(text: str, headings: Collection[str]) -> str:
+    """The one that splits most rows alike. `csv.Sniffer` fails on a title or one column."""
+    if headings:
+        # The header alone decides, since a cell may hold many lines of a student's code.
+        lines = text.lower().splitlines()
+        text = max(lines, key=lambda line: sum(heading in line for heading in headings))
+    best_score = (0, 0)
+    best_delimiter = ","
+    for delimiter in DELIMITERS:
+        widths = Counter(len(row.cells) for row in _rows(text, delimiter, strict=False))
+        for width, rows in widths.items():
+            if width > 1 and (rows, width) > best_score:
+                best_score = (rows, width)
+                best_delimiter = delimiter
+    return best_delimiter
+
+
+def _reader(lines: list[str], delimiter: str, *, strict: bool) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
 def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[TableRow]:
     lines = io.StringIO(text, newline="").readlines()
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    reader = _reader(lines, delimiter, strict=strict)
     lines_read = 0
     number = 1
     try:

@@ -8,10 +8,12 @@ import csv
 import io
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
 
 TITLE = "Week 3"
+NOON = datetime(2026, 4, 1, 12, 0, 30)
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ def people(count: int) -> list[Person]:
 
 People = Sequence[Person]
 Rows = list[list[str]]
+Gradebook = dict[tuple[str, Person], float]  # by an assignment's id and a student
 
 
 def to_csv(rows: Rows, encoding: str = "utf-8", **dialect) -> bytes:
@@ -96,56 +99,127 @@ class Platform(ABC):
 
 
 @dataclass(frozen=True)
+class Group:
+    name: str
+    id: int
+
+
+@dataclass(frozen=True)
+class Grade:
+    mark: float
+    modified: datetime
+
+
+@dataclass(frozen=True)
 class Moodle(Platform):
-    """After mod/assign/gradingtable.php and mod/assign/feedback/offline."""
+    """After mod/assign: gradingtable.php, classes/downloader.php and feedback/offline."""
 
     german: bool = False
     blind: bool = False
+    groups: Mapping[Person, Group] = field(default_factory=dict)
+    drafts: People = ()
+    grades: Mapping[Person, Grade] = field(default_factory=dict)
 
     name = "Moodle"
+    time_format = "%A, %d %B %Y, %I:%M %p"
 
-    @property
-    def words(self) -> list[str]:
-        english = (
-            "Identifier,Full name,ID number,Email address,Status,Grade,Maximum grade,"
-            "Grade can be changed,Last modified (submission),Last modified (grade),"
-            "Feedback comments,Participant ,Submitted for grading,Yes"
-        )
-        german = (
-            "ID,Vollständiger Name,ID-Nummer,E-Mail-Adresse,Status,Bewertung,Bestwertung,"
-            "Bewertung kann geändert werden,Zuletzt geändert (Abgabe),"
-            "Zuletzt geändert (Bewertung),Feedback als Kommentar,Teilnehmer/in,"
-            "Zur Bewertung abgegeben,Ja"
-        )
-        return (german if self.german else english).split(",")
+    def say(self, english: str, german: str) -> str:
+        return german if self.german else english
 
     def rows(self, everyone: People) -> Rows:
-        *header, participant, status, yes = self.words
-        maximum = f"{self.maximum:.2f}".replace(".", "," if self.german else ".")
-        rest = [status, "", maximum, yes, "Sunday, 29 March 2026, 12:05 PM", "-", ""]
-        rows = [header] + [
-            [f"{participant}{p.participant}", p.name, p.number, p.email, *rest]
-            for p in everyone
-        ]
-        return [row[:1] + row[4:] for row in rows] if self.blind else rows
+        cells = [self._cells(person) for person in everyone]
+        header = list(self._cells(Person(0, "", "")))
+        return [header, *(list(row.values()) for row in cells)]
+
+    def _cells(self, person: Person) -> dict[str, str]:
+        say = self.say
+        cells = {say("Identifier", "ID"): f"{self._hidden_user}{person.participant}"}
+        if not self.blind:
+            cells[say("Full name", "Vollständiger Name")] = person.name
+            cells[say("ID number", "ID-Nummer")] = person.number
+            cells[say("Email address", "E-Mail-Adresse")] = person.email
+        cells["Status"] = say("Submitted for grading", "Zur Bewertung abgegeben")
+        if person in self.drafts:
+            cells["Status"] = say("Draft (not submitted) - Graded", "Entwurf (nicht abgegeben)")
+        if self.groups:
+            cells[say("Group", "Gruppe")] = self._group_name(person)
+        grade = self.grades.get(person)
+        submitted = say("Last modified (submission)", "Zuletzt geändert (Abgabe)")
+        return cells | {
+            say("Grade", "Bewertung"): self._number(grade.mark) if grade else "",
+            say("Maximum grade", "Bestwertung"): self._number(self.maximum),
+            say("Grade can be changed", "Bewertung kann geändert werden"): say("Yes", "Ja"),
+            submitted: self._time(datetime(2026, 3, 29, 12, 5)),
+            self._last_modified: self._time(grade.modified) if grade else "-",
+            say("Feedback comments", "Feedback als Kommentar"): "",
+        }
+
+    @property
+    def _hidden_user(self) -> str:
+        return self.say("Participant ", "Teilnehmer/in")
+
+    @property
+    def _last_modified(self) -> str:
+        return self.say("Last modified (grade)", "Zuletzt geändert (Bewertung)")
+
+    def _group_name(self, person: Person) -> str:
+        group = self.groups.get(person)
+        return group.name if group else self.say("Default group", "Standardgruppe")
+
+    def _number(self, number: float) -> str:
+        return f"{number:.2f}".replace(".", self.say(".", ","))
+
+    def _time(self, time: datetime) -> str:
+        return time.strftime(self.say(self.time_format, "Mittwoch, %d. %B %Y, %H:%M"))
 
     def path(self, person: Person, file: str = "work.ipynb") -> str:
-        name = self.words[11].strip().replace("/", "") if self.blind else person.name
-        return f"{name}_{person.participant}_assignsubmission_file_/{file}"
+        if person in self.groups:
+            prefix = f"{self._group_name(person).replace('_', ' ')}_{self.groups[person].id}"
+        elif self.groups:
+            prefix = self._group_name(person)
+        else:
+            name = self._hidden_user.strip() if self.blind else person.name
+            prefix = f"{name}_{person.participant}"
+        folder = re.sub(r"""[&<>"`|':\\/]""", "", prefix)
+        return f"{folder}_assignsubmission_file/{file}"
 
     def imported(self, upload: bytes, everyone: People) -> dict[Person, float]:
         header, *rows = from_csv(upload, delimiter=self.delimiter)
-        identifier, grade, _ = (header.index(self.words[at]) for at in (0, 5, 9))
         known = {str(person.participant): person for person in everyone}
         marks = {}
         for row in rows:
-            assert len(row) == len(header)
-            person = known.get(row[identifier][len(self.words[11]) :])
-            # PHP reads a number as far as it can, so that 7,5 is 7 in English.
-            text = row[grade].replace(",", ".") if self.german else row[grade].split(",")[0]
-            if person and text and 0 <= float(text) <= self.maximum:
-                marks[person] = float(text)
+            cells = dict(zip(header, row, strict=True))
+            person = known.get(cells[self.say("Identifier", "ID")][len(self._hidden_user) :])
+            mark = self._unformat_float(cells[self.say("Grade", "Bewertung")])
+            # PHP takes 0.0 for false, as it does an empty cell's null.
+            if not (person and mark and 0 <= mark <= self.maximum):
+                continue
+            if not self._is_stale(person, cells[self._last_modified]):
+                marks[person] = round(mark, 5)
         return marks
+
+    def after(self, upload: bytes, everyone: People, at: datetime = NOON) -> "Moodle":
+        """The assignment once the upload has been imported."""
+        grades = dict(self.grades)
+        for person, mark in self.imported(upload, everyone).items():
+            if person not in grades or grades[person].mark != mark:
+                grades[person] = Grade(mark, at)
+        return replace(self, grades=grades)
+
+    def _unformat_float(self, text: str) -> float:
+        """PHP reads a number as far as it can, so that 7,5 is 7 in English."""
+        number = re.match(r"-?\d*\.?\d+", text.replace(self.say(".", ","), "."))
+        return float(number[0]) if number else 0.0
+
+    def _is_stale(self, person: Person, last_modified: str) -> bool:
+        if person not in self.grades:
+            return False
+        try:
+            shown = datetime.strptime(last_modified, self.time_format)
+        except ValueError:
+            # For a dash, or a date that is not English, strtotime gives false: the year 1970.
+            return True
+        return self.grades[person].modified > shown + timedelta(seconds=60)
 
 
 @dataclass(frozen=True)
@@ -183,22 +257,33 @@ class Canvas(Platform):
         return f"{name}_{person.platform_id}_{567890 + person.serial}_{file}"
 
     def imported(self, upload: bytes, everyone: People) -> dict[Person, float]:
+        gradebook = self.applied(upload, everyone, {})
+        return {person: mark for (item, person), mark in gradebook.items() if item == "5502"}
+
+    def applied(self, upload: bytes, everyone: People, before: Gradebook) -> Gradebook:
+        """Every cell in the upload replaces what Canvas holds, and an empty one clears it."""
         assert self.delimiter in ",;"
         header, *rows = from_csv(upload, delimiter=self.delimiter)
         key = 2 if header[:2] == ["LastName", "FirstName"] else 1
         assert key == 2 or "Student" in header[0]
         assert header[key : key + 4] == ["ID", "SIS User ID", "SIS Login ID", "Section"]
-        (column,) = (at for at, text in enumerate(header) if text.endswith("(5502)"))
+        items = [re.fullmatch(r".* \((\d+)\)", heading) for heading in header]
         known = {str(person.platform_id): person for person in everyone}
-        marks = {}
+        gradebook = dict(before)
         for row in rows:
-            *whole, last = re.split("[.,]", row[column])
-            text = f"{''.join(whole)}.{last}" if whole else last
-            if "Points Possible" in row[0]:
-                assert float(text) == self.maximum
-            elif row[key] and text not in ("", "EX", "N/A"):
-                marks[known[row[key]]] = float(text)
-        return marks
+            if "Points Possible" in row[0] or row[key] not in known:
+                continue
+            for item, text in zip(items, row, strict=True):
+                if item and text in ("", "EX", "N/A"):
+                    gradebook.pop((item[1], known[row[key]]), None)
+                elif item:
+                    gradebook[item[1], known[row[key]]] = self._number(text)
+        return gradebook
+
+    def _number(self, text: str) -> float:
+        """The last point or comma is the decimal one."""
+        *whole, last = re.split("[.,]", text)
+        return float(f"{''.join(whole)}.{last}" if whole else last)
 
 
 @dataclass(frozen=True)

@@ -58,8 +58,9 @@ def test_a_near_miss_is_only_a_candidate(read, stem):
     assert class_list.find(stem) is None
 
 
-def test_names_that_differ_in_a_vowel_sign_are_two_names(read):
-    assert read("id,name\n1,छात्र कि\n").find("छात्र का") is None
+@pytest.mark.parametrize(("listed", "sent"), [("छात्र कि", "छात्र का"), ("学生 甲", "学生 家")])
+def test_names_that_differ_in_a_vowel_sign_or_only_sound_alike_are_two(read, listed, sent):
+    assert read(f"id,name\n1,{listed}\n").find(sent) is None
 
 
 @pytest.mark.parametrize(
@@ -72,6 +73,10 @@ def test_names_that_differ_in_a_vowel_sign_are_two_names(read):
         (Plain(), Student("student-a"), [0, 3]),
         # The id stands when the name is nobody else's.
         (Canvas(), Student("team1", "13392"), 1),
+        # Brightspace may put an id before the name, or before a part of it.
+        (Brightspace(), Student("stud26 Student A", "13394"), 3),
+        (Brightspace(), Student("00260104 A", "13394"), 3),
+        (Brightspace(), Student("00260104 B", "13394"), [3]),
         # The id and the name disagree.
         (Moodle(), Student("Student C", reference="4022"), [1, 2]),
         (Canvas(), Student("cstudent", "13392"), [1, 2]),
@@ -129,6 +134,7 @@ def test_the_id_shown_is_one_that_finds_the_member(read):
 @pytest.mark.parametrize("german", [False, True])
 def test_an_anonymous_worksheet_has_no_ids(read, german):
     member = read(Moodle(blind=True, german=german).export(CLASS)).members[0]
+    assert member.anonymous
     assert (member.name, member.id) == (
         "Teilnehmer/in4021" if german else "Participant 4021",
         "",

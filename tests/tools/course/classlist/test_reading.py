@@ -87,9 +87,9 @@ REFUSED = {
     "no-username": (without(Blackboard(), "Username"), '"Username"'),
     "no-line-end": (without(Brightspace(), "End-of"), "End-of-Line"),
     "no-items": ([row[:6] for row in Blackboard().rows(CLASS)], "no column that takes points"),
-    "rounded": (edited(Plain(), "00260102", "1.23457E+11"), r"line 3 to 1\.23457E\+11"),
+    "rounded": (edited(Plain(), "00260102", "1.23457E+11"), r"row 3 to 1\.23457E\+11"),
     "rounded-headerless": ("1,23457E+11;Student A\n1,23457E+11;Student B\n", "rounded"),
-    "one-id-twice": (edited(Canvas(), "13392", "13391"), "Lines 4 and 5 are both for 13391"),
+    "one-id-twice": (edited(Canvas(), "13392", "13391"), "Rows 4 and 5 are both for 13391"),
     "xlsx": (b"PK\x03\x04\x14\x00", 'workbook.*Save it as "CSV'),
     "picture": (b"\x89PNG\r\n\x1a\n\0\0", "not text"),
     "empty": ("", "empty"),
@@ -98,7 +98,7 @@ REFUSED = {
         'id,name\n1,"Student A\n2,Student B\n',
         "Row 2 .* quotation mark in column B",
     ),
-    "shifted": ("name,id\nA, Student,1\nStudent B,2\n", "Line 2 has more cells"),
+    "shifted": ("name,id\nA, Student,1\nStudent B,2\n", "Row 2 has more cells"),
     "two-mark-columns": ("id,mark,grade\n1,,\n", '"mark", "grade"'),
 }
 
@@ -182,7 +182,7 @@ def test_a_locked_or_excused_cell_is_left_and_named(read, platform, row, column,
 
 @pytest.mark.parametrize(
     ("platform", "mark"),
-    [(Moodle(german=True), b'"31,25"'), (Canvas(delimiter=";"), b";31,25;")],
+    [(Moodle(german=True), b'"31,25"'), (Canvas(delimiter=";"), b";31,25\n")],
 )
 def test_a_decimal_comma_is_kept(read, platform, mark):
     class_list = read(platform.export(CLASS))
@@ -211,13 +211,35 @@ def test_headings_in_an_unknown_language_are_read_by_their_places(read, platform
     assert class_list.describe(8).endswith("out of 100.")
 
 
-def test_a_translated_canvas_export_is_read_by_its_places(read):
-    rows = Canvas().rows(CLASS)
-    rows[0][:5] = ["Élève", "ID", "ID SIS", "Identifiant SIS", "Groupe"]
-    rows[2][0], rows[-1][0] = "Points possibles", "Élève test"
-    class_list = read(rows)
-    assert [member.id for member in class_list.members] == [person.number for person in CLASS]
-    assert class_list.describe(8).endswith("out of 100.")
+UNSTATED_MAXIMUM = [
+    (Canvas(), [row for row in Canvas().rows(CLASS) if "Points" not in row[0]]),
+    (Canvas(), edited(Canvas(), "100.00", "")),
+    (Blackboard(), edited(Blackboard(), " [Total Pts: 100 Score]", "")),
+    (Brightspace(), edited(Brightspace(), " <Numeric MaxPoints:100 Weight:20>", "")),
+    (Moodle(), without(Moodle(), "Maximum")),
+]
+
+
+@pytest.mark.parametrize(("platform", "rows"), UNSTATED_MAXIMUM)
+def test_a_platforms_list_with_no_maximum_asks_for_one(read, platform, rows):
+    data = to_csv(rows, quoting=platform.quoting)
+    with pytest.raises(GradingError, match=r"out of.* --maximum, or maximum = "):
+        read(data)
+    class_list = read(data, maximum=100)
+    filled = class_list.filled({class_list.members[0]: (2, 8)})
+    assert platform.imported(filled, CLASS) == {CLASS[0]: 25}
+
+
+@pytest.mark.parametrize(
+    ("shown", "maximum"),
+    [
+        *[(text, 1000) for text in ("1,000", "1.000", "1 000", "1,000.00", "1.000,00")],
+        *[("7,5", 7.5), ("0.250", 0.25), ("12.125", 12.125), ("100,00", 100)],
+    ],
+)
+def test_a_maximum_is_read_with_or_without_thousands(read, shown, maximum):
+    class_list = read(edited(Blackboard(), "100 Score", f"{shown} Score"))
+    assert class_list.describe(8).endswith(f"out of {maximum}.")
 
 
 @pytest.mark.parametrize(
@@ -225,9 +247,9 @@ def test_a_translated_canvas_export_is_read_by_its_places(read):
     [
         (Moodle(delimiter=";").export(CLASS), "Moodle does not import semicolons"),
         (Brightspace(delimiter=";").export(CLASS), "does not import semicolons"),
-        (to_csv([["Spring"], *Canvas().rows(CLASS)]), "delete the lines above the header"),
+        (to_csv([["Spring"], *Moodle().rows(CLASS)]), "delete the rows above the header"),
     ],
-    ids=["moodle", "brightspace", "canvas"],
+    ids=["moodle", "brightspace", "titled"],
 )
 def test_what_would_stop_the_upload_is_said(read, data, advice):
     assert advice in read(data).describe(8)

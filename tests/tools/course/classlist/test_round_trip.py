@@ -1,14 +1,13 @@
 """From a platform's export and download, through the class list, to its importer."""
 
 from dataclasses import replace
-from pathlib import PurePosixPath
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.tools.course.classlist.grading import matched_marks
 from tests.tools.course.classlist.platforms import PLATFORMS, Person, from_csv, people, to_csv
-from tools.course.submissions.names import senders
 
 CLASS = [*people(3), Person(3, "Stüdent", "D'É")]
 A, B, C, D = CLASS
@@ -17,12 +16,7 @@ each_platform = pytest.mark.parametrize("platform", PLATFORMS.values(), ids=PLAT
 
 
 def upload(class_list, platform, totals):
-    paths = {PurePosixPath(platform.path(person)): total for person, total in totals.items()}
-    sent = senders(paths, ["03-repetition-spread"])
-    found = class_list.match(sender.student for sender in sent.values())
-    return class_list.filled(
-        {found[sent[p].student][0]: (total, 8) for p, total in paths.items()}
-    )
+    return class_list.filled(matched_marks(class_list, platform, totals))
 
 
 @each_platform
@@ -32,19 +26,28 @@ def test_the_platform_imports_the_scaled_marks(read, platform):
     filled = upload(class_list, platform, TOTALS)
     assert platform.imported(filled, CLASS) == {A: 100, B: 31.25, D: 0}
 
-    before, after = (
-        from_csv(data, platform.encoding, platform.delimiter)
-        for data in (platform.export(CLASS), filled)
-    )
-    cells = (zip(*rows, strict=False) for rows in zip(before, after, strict=True))
-    changed = sum(old != new for row in cells for old, new in row)
-    assert changed == (0 if platform.name == "plain" else 3)
 
-
-@pytest.mark.parametrize("key", [key for key in PLATFORMS if key != "plain"])
-def test_without_marks_the_file_comes_back_byte_for_byte(read, key):
+@pytest.mark.parametrize("key", [key for key in PLATFORMS if key.startswith("moodle")])
+def test_without_marks_a_worksheet_comes_back_byte_for_byte(read, key):
     data = PLATFORMS[key].export(CLASS)
     assert read(data).filled({}) == data
+
+
+@pytest.mark.parametrize("key", ["canvas", "canvas-semicolons", "canvas-split-names"])
+def test_an_upload_to_canvas_leaves_the_marks_entered_since_the_export(read, key):
+    canvas = PLATFORMS[key]
+    filled = upload(read(canvas.export(CLASS)), canvas, {A: 8})
+    entered = {("5501", A): 1, ("5501", B): 2, ("5502", C): 55}
+    assert canvas.applied(filled, CLASS, entered) == entered | {("5502", A): 100}
+
+
+@pytest.mark.parametrize("key", ["canvas", "blackboard", "blackboard-xls", "brightspace"])
+def test_an_upload_to_a_gradebook_has_no_other_assignment_or_student(read, key):
+    platform = PLATFORMS[key]
+    text = upload(read(platform.export(CLASS)), platform, {A: 8}).decode(platform.encoding)
+    assert A.username in text
+    for other in ("Quiz 1", "4.5", "Final", "Coursework", "Scheme", B.username):
+        assert other not in text
 
 
 @settings(max_examples=40)
@@ -101,13 +104,12 @@ def test_a_list_saved_another_way_gives_the_same_marks(read, key, way):
         or text.strip().lower() in ("grade", "week 3")
     }
     marks = {
-        (person, row[column].replace(",", "."))
+        (person, round(float(row[column].replace(",", ".")), 5))
         for person in CLASS
         for row in rows
-        if any(person.username in text for text in row)
+        if any(person.username in text for text in row) and row[column]
     }
-    untouched = "Needs Grading" if key == "blackboard" else ""
-    assert marks == {(A, "100"), (B, "31.25"), (C, untouched), (D, "0")}
+    assert marks == {(A, 100), (B, 31.25), (D, 0)}
 
 
 @given(
