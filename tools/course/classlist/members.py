@@ -64,7 +64,7 @@ class Roll:
         for person in people:
             self._index(person)
 
-        anonymous = layout.worksheet is not None and not layout.names
+        anonymous = layout.worksheet is not None and not (layout.names or layout.ids)
         self._members: dict[int, Member] = {}
         self.rows: dict[Member, list[int]] = {}
         for person in people:

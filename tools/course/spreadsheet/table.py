@@ -15,6 +15,7 @@ from tools.course.errors import GradingError
 
 DELIMITERS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+QUOTED_CELL = r'"(?:[^"]|"")*+"'
 EMPTY = "It is empty. Export it again."
 SAVE = 'Save it as "CSV UTF-8", or export it again.'
 
@@ -128,15 +129,23 @@ def _delimiter(text: str, headings: Collection[str]) -> str:
         # The header alone decides, since a cell may hold many lines of a student's code.
         lines = text.lower().splitlines()
         text = max(lines, key=lambda line: sum(heading in line for heading in headings))
-    best_score = (0, 0)
-    best_delimiter = ","
-    for delimiter in DELIMITERS:
-        widths = Counter(len(row.cells) for row in _rows(text, delimiter, strict=False))
-        for width, rows in widths.items():
-            if width > 1 and (rows, width) > best_score:
-                best_score = (rows, width)
-                best_delimiter = delimiter
-    return best_delimiter
+    fitting = [each for each in DELIMITERS if _quotes_fit(text, each)] or list(DELIMITERS)
+    regularity = {each: _regularity(text, each) for each in fitting}
+    best = max(fitting, key=regularity.get)
+    is_one_column = regularity[best] == (0, 0)
+    return "," if is_one_column else best
+
+
+def _quotes_fit(text: str, delimiter: str) -> bool:
+    """Is every quotation mark part of a quoted cell?"""
+    cell = rf'(?: *{QUOTED_CELL}|[^"{delimiter}\r\n]*+)'
+    return bool(re.fullmatch(rf"(?:{cell}[{delimiter}\r\n])*+{cell}", text))
+
+
+def _regularity(text: str, delimiter: str) -> tuple[int, int]:
+    """How many rows it splits alike, and into how many cells."""
+    widths = Counter(len(row.cells) for row in _rows(text, delimiter, strict=False))
+    return max(((rows, width) for width, rows in widths.items() if width > 1), default=(0, 0))
 
 
 def _reader(lines: list[str], delimiter: str, *, strict: bool) -> Iterator[list[str]]:
@@ -165,7 +174,7 @@ def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[TableRow]:
 
 def _first_malformed_column(text: str, delimiter: str) -> int:
     """Of the row that `text` begins with."""
-    whole_cell = re.compile(rf' *(?:"(?:[^"]|"")*"|(?![ "])[^{delimiter}\r\n]*)[{delimiter}]')
+    whole_cell = re.compile(rf' *(?:{QUOTED_CELL}|(?![ "])[^{delimiter}\r\n]*)[{delimiter}]')
     column = 0
     position = 0
     while cell := whole_cell.match(text, position):

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.tools.course.classlist.grading import matched_marks
@@ -50,7 +50,7 @@ def test_an_upload_to_a_gradebook_has_no_other_assignment_or_student(read, key):
         assert other not in text
 
 
-@settings(max_examples=40)
+@settings(max_examples=40, derandomize=True)
 @given(
     platform=st.sampled_from(list(PLATFORMS.values())),
     maximum=st.sampled_from([1, 7.5, 20, 1000]),
@@ -112,6 +112,8 @@ def test_a_list_saved_another_way_gives_the_same_marks(read, key, way):
     assert marks == {(A, 100), (B, 31.25), (D, 0)}
 
 
+@settings(derandomize=True)
+@example(notes=[";\r", ";,", ";\r", ';"'], delimiter=",")
 @given(
     notes=st.lists(st.text('ab ,;\t"\r\né', max_size=6), min_size=4, max_size=4),
     delimiter=st.sampled_from(",;\t"),
