@@ -1,27 +1,36 @@
 """Tests of the difference between two learners, scored on the same splits or items.
 
-Args:
-    a, b: Arrays, as from ``cross_val_score``, or two Runs made with the same `cv` and `rng`.
-        Differences are `a` minus `b`, so with losses a negative difference favours `a`.
-    n_train, n_test: The sizes of a split's sides. For Runs they default to their means.
+Differences are `a` minus `b`, so with losses a negative difference favours `a`.
 """
 
-import math
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special
 
-from foldwise import intervals
-from foldwise._engine.record import Record
 from foldwise._engine.run import Run, Values
-from foldwise._input.arguments import Floats, Size, count, non_negative
-from foldwise._input.rows import shared_index
-from foldwise.intervals._held_out import labels_of, losses_of, scores_of, sizes_of, time_ranks
-from foldwise.intervals._interval import Interval, symmetric
-from foldwise.intervals._means import is_constant, jackknife, newey_west, pool, read_lags
+from foldwise._inference.blocks import block_scores
+from foldwise._inference.interval import Interval, standard_error, t_interval
+from foldwise._inference.means import cluster_jackknife_variance, corrected_variance
+from foldwise._inference.rounding import is_constant
+from foldwise._inference.significance import (
+    Significance,
+    combined_f_test,
+    diebold_mariano_test,
+    posterior_above,
+    t_test,
+)
+from foldwise._input.arguments import Floats, Positions, Size, confidence, count, non_negative
+from foldwise.intervals._pairing import CHECK_THE_SPLITS, read_differences, refuse_constant_gap
+from foldwise.intervals._reading import (
+    read_groups,
+    read_lags,
+    read_losses,
+    read_scores,
+    read_split_sizes,
+    read_time_ranks,
+)
 
 __all__ = [
     "Comparison",
@@ -34,22 +43,35 @@ __all__ = [
 ]
 
 _AT_TRAINING_SIZE = "the difference in expected risk at the splits' training size"
-_CHECK_SPLITS = "Check that they are scores on several different splits."
-_ENOUGH = 10
-_ROUGH = f"Rough: in effect, fewer than {_ENOUGH} items or groups tell a from b."
-_FROM_RUNS = "For Runs it ignores the luck of training, and any dependence beyond groups."
+_ENOUGH_ITEMS = 10
 
 
 @dataclass(frozen=True, repr=False)
 class Comparison:
-    """A two-sided test that `target` is zero: its `method`, `statistic` and `pvalue`.
+    """The result of a two-sided test that a difference is zero.
 
-    >>> round(corrected_t([3, 1, 4], [2, 1, 2], n_train=2, n_test=1).pvalue, 2)
-    0.39
+    Attributes
+    ----------
+    difference : float
+        The mean of `a` minus `b`.
+    statistic : float
+        The test statistic.
+    pvalue : float
+        The probability of so extreme a statistic, if the true difference is zero.
+    target : str
+        In words, the difference that is tested.
+    method : str
+        The name of the test.
+
+    Examples
+    --------
+    >>> import foldwise as fw
+    >>> comparison = fw.compare.corrected_t([3, 1, 4], [2, 1, 2], n_train=2, n_test=1)
+    >>> comparison.difference, round(comparison.pvalue, 2)
+    (1.0, 0.39)
     """
 
     difference: float
-    """The mean of `a` minus `b`."""
     statistic: float
     pvalue: float
     target: str
@@ -64,7 +86,13 @@ class Comparison:
 
 @dataclass(frozen=True, repr=False)
 class Paired(Comparison):
-    """A test that also has an `interval` for the difference."""
+    """A `Comparison` that also has an interval.
+
+    Attributes
+    ----------
+    interval : Interval
+        The interval for the difference.
+    """
 
     interval: Interval
 
@@ -74,22 +102,42 @@ class Paired(Comparison):
 
 @dataclass(frozen=True, repr=False)
 class Posterior:
-    """A Student posterior for `target`, and the probabilities of its three regions.
+    """A Student posterior for a difference, and the probabilities of its three regions.
 
-    `p_rope` is that of a difference within `rope` of zero, and `p_b_higher` mirrors
-    `p_a_higher`. `scale` and `df` complete the distribution, and `method` names the test.
+    Attributes
+    ----------
+    p_a_higher : float
+        The probability that `a` exceeds `b` by more than `rope`. For losses, `a` is then worse.
+    p_rope : float
+        The probability of a difference within `rope` of zero.
+    p_b_higher : float
+        The probability that `b` exceeds `a` by more than `rope`.
+    rope : float
+        The half-width of the region of practical equivalence.
+    difference : float
+        The posterior's centre, which is the mean of `a` minus `b`.
+    scale : float
+        The posterior's scale.
+    df : int
+        The posterior's degrees of freedom.
+    target : str
+        In words, the difference that the posterior is for.
+    method : str
+        The name of the test.
 
-    >>> round(bayesian_t([3, 1, 4], [2, 1, 2], n_train=2, n_test=1, rope=0.5).p_rope, 2)
+    Examples
+    --------
+    >>> import foldwise as fw
+    >>> posterior = fw.compare.bayesian_t([3, 1, 4], [2, 1, 2], n_train=2, n_test=1, rope=0.5)
+    >>> round(posterior.p_rope, 2)
     0.2
     """
 
     p_a_higher: float
-    """The probability that `a` exceeds `b` by more than `rope`. For losses, `a` is worse."""
     p_rope: float
     p_b_higher: float
     rope: float
     difference: float
-    """The posterior's centre."""
     scale: float
     df: int
     target: str
@@ -105,186 +153,331 @@ class Posterior:
 def corrected_t(
     a: Values, b: Values, *, n_train: Size = None, n_test: Size = None
 ) -> Comparison:
-    """The corrected resampled t test of Nadeau and Bengio (2003), on paired split scores.
+    """Apply the corrected resampled t test of Nadeau and Bengio (2003) to paired split scores.
 
     It is `intervals.corrected_t` applied to the differences, which also gives an interval for
     them. With many splits it rejects too often when a learner is unstable.
 
-    >>> corrected_t([0.31, 0.25, 0.36, 0.30], [0.28, 0.26, 0.30, 0.26], n_train=75, n_test=25)
+    Parameters
+    ----------
+    a, b : array_like or Run
+        The two learners' scores on the same splits, as from ``cross_val_score``, or two Runs
+        made with the same `cv` and `rng`.
+    n_train, n_test : float, optional
+        The numbers of training rows and of test rows in a split. Only their ratio matters: for
+        `K` folds it is ``K − 1`` to 1. For a Run they default to the mean sizes of its splits.
+
+    Returns
+    -------
+    Comparison
+        A test of the difference in expected risk at the splits' training size.
+
+    Raises
+    ------
+    ValueError
+        If `a` and `b` do not pair up, if they always differ by the same amount other than
+        zero, or if arrays come without the sizes.
+
+    References
+    ----------
+    Nadeau, C. and Bengio, Y. (2003). Inference for the generalization error. *Machine
+    Learning*, 52, 239–281.
+
+    Examples
+    --------
+    >>> import foldwise as fw
+    >>> a = [0.31, 0.25, 0.36, 0.30]
+    >>> b = [0.28, 0.26, 0.30, 0.26]
+    >>> fw.compare.corrected_t(a, b, n_train=75, n_test=25)
     a − b = 0.03, statistic 1.334, p = 0.274 (corrected t)
     Target: the difference in expected risk at the splits' training size.
     """
-    differences = _subtract(a, b, scores_of)
-    n_train, n_test = sizes_of(n_train, n_test, a, b)
-    found = intervals.corrected_t(differences, n_train=n_train, n_test=n_test)
-    return Comparison(*_t_test(differences, found.se), _AT_TRAINING_SIZE, "corrected t")
+    differences = read_differences(a, b, read_scores)
+    n_train, n_test = read_split_sizes(n_train, n_test, a, b)
+    mean = float(differences.mean())
+    variance = corrected_variance(differences, n_train, n_test)
+    test = t_test(mean, standard_error(mean, variance), variance.df)
+    return _labelled(test, target=_AT_TRAINING_SIZE, method="corrected t")
 
 
 def five_by_two_f(a: Values, b: Values) -> Comparison:
-    """The combined 5×2cv F test of Alpaydin (1999), on five repeats of two folds.
+    """Apply the combined 5×2cv F test of Alpaydin (1999) to five repeats of two folds.
 
     With `d` the ten differences and `s²` the sample variance of each repeat's two,
-    ``F = Σd² / (2 Σs²)`` is referred to F(10, 5). Flat scores are in ``RepeatedKFold``'s order.
-    It misleads if learning curves cross, and rejects too often if the `d` are dependent.
+    ``F = Σd² / (2 Σs²)`` is referred to F(10, 5). It misleads if learning curves cross, and
+    rejects too often if the `d` are dependent.
 
+    Parameters
+    ----------
+    a, b : array_like or Run
+        The two learners' scores on the same splits: 5 × 2 tables, flat lists in the order of
+        ``RepeatedKFold``, or two Runs made with ``cv=2``, ``repeats=5`` and the same `rng`.
+
+    Returns
+    -------
+    Comparison
+        A test of the difference in expected risk when training on half the rows.
+
+    Raises
+    ------
+    ValueError
+        If `a` and `b` do not pair up, are not five repeats of two folds, or give differences
+        that are not zero and never vary within a repeat.
+
+    References
+    ----------
+    Alpaydin, E. (1999). Combined 5×2 cv F test for comparing supervised classification learning
+    algorithms. *Neural Computation*, 11, 1885–1892.
+
+    Examples
+    --------
+    >>> import foldwise as fw
     >>> a = [[0.30, 0.34], [0.31, 0.29], [0.35, 0.30], [0.28, 0.33], [0.32, 0.31]]
-    >>> five_by_two_f(a, np.full((5, 2), 0.3))
+    >>> b = [[0.30, 0.30]] * 5
+    >>> fw.compare.five_by_two_f(a, b)
     a − b = 0.013, statistic 0.859, p = 0.61 (5×2cv F)
     Target: the difference in expected risk when training on half the rows.
     """
-    differences = _subtract(a, b, scores_of)
+    differences = read_differences(a, b, read_scores)
     shapes = [(5, 2)] if isinstance(a, Run) else [(5, 2), (1, 10)]
     if differences.shape not in shapes:
         raise ValueError(
             f"a and b must hold five repeats of two folds; got shape {differences.shape}. "
             "Use cv=2 and repeats=5."
         )
-    differences = differences.reshape(5, 2)
-    squares, within = np.sum(differences**2), differences.var(axis=1, ddof=1).sum()
-    if squares and within <= 1e-24 * squares:
-        raise ValueError("Both folds of every repeat give the same difference: no variance.")
-    statistic = float(squares / (2 * within)) if squares else 0.0
-    pvalue = float(special.fdtrc(10, 5, statistic))
-    target = "the difference in expected risk when training on half the rows"
-    return Comparison(float(differences.mean()), statistic, pvalue, target, "5×2cv F")
+    return _labelled(
+        combined_f_test(differences.reshape(5, 2)),
+        target="the difference in expected risk when training on half the rows",
+        method="5×2cv F",
+    )
 
 
 def bayesian_t(
     a: Values, b: Values, *, n_train: Size = None, n_test: Size = None, rope: float
 ) -> Posterior:
-    """The Bayesian correlated t test of Corani and Benavoli (2015).
+    """Apply the Bayesian correlated t test of Corani and Benavoli (2015).
 
     The posterior is Student's, with the centre, scale and degrees of freedom of
-    `intervals.corrected_t`. So it is too narrow whenever that is. `rope` is the half-width of
-    the region of practical equivalence, in the unit of the scores. Choose it beforehand.
+    `intervals.corrected_t`. So it is too narrow whenever that is.
 
-    >>> a, b = [0.31, 0.25, 0.36, 0.30], [0.28, 0.26, 0.30, 0.26]
-    >>> bayesian_t(a, b, n_train=75, n_test=25, rope=0.01)
+    Parameters
+    ----------
+    a, b : array_like or Run
+        The two learners' scores on the same splits, as from ``cross_val_score``, or two Runs
+        made with the same `cv` and `rng`.
+    n_train, n_test : float, optional
+        The numbers of training rows and of test rows in a split. Only their ratio matters: for
+        `K` folds it is ``K − 1`` to 1. For a Run they default to the mean sizes of its splits.
+    rope : float
+        The half-width of the region of practical equivalence, in the unit of the scores.
+        Choose it beforehand.
+
+    Returns
+    -------
+    Posterior
+        The probabilities that `a` is higher, that `b` is, and that they are within `rope`.
+
+    Raises
+    ------
+    ValueError
+        If `rope` is negative, or `corrected_t` would refuse the scores.
+
+    References
+    ----------
+    Corani, G. and Benavoli, A. (2015). A Bayesian approach for comparing cross-validated
+    algorithms on multiple data sets. *Machine Learning*, 100, 285–304.
+
+    Examples
+    --------
+    >>> import foldwise as fw
+    >>> a = [0.31, 0.25, 0.36, 0.30]
+    >>> b = [0.28, 0.26, 0.30, 0.26]
+    >>> fw.compare.bayesian_t(a, b, n_train=75, n_test=25, rope=0.01)
     a higher 0.780, within ±0.01 0.133, b higher 0.087 (Bayesian correlated t)
     Target: the difference in expected risk at the splits' training size.
     """
-    rope, differences = non_negative("rope", rope), _subtract(a, b, scores_of)
-    n_train, n_test = sizes_of(n_train, n_test, a, b)
-    found = intervals.corrected_t(differences, n_train=n_train, n_test=n_test)
-    centre, scale, df = found.estimate, found.se, differences.size - 1
-    edges = np.array([centre, -centre]) - rope
-    above, below = special.stdtr(df, edges / scale).tolist() if scale else (0.0, 0.0)
-    within, method = max(0.0, 1 - above - below), "Bayesian correlated t"
-    return Posterior(above, within, below, rope, centre, scale, df, _AT_TRAINING_SIZE, method)
+    rope = non_negative("rope", rope)
+    differences = read_differences(a, b, read_scores)
+    n_train, n_test = read_split_sizes(n_train, n_test, a, b)
+    centre = float(differences.mean())
+    scale = standard_error(centre, corrected_variance(differences, n_train, n_test))
+    df = differences.size - 1
+    a_higher = posterior_above(rope, centre=centre, scale=scale, df=df)
+    b_higher = posterior_above(rope, centre=-centre, scale=scale, df=df)
+    return Posterior(
+        p_a_higher=a_higher,
+        p_rope=max(0.0, 1 - a_higher - b_higher),
+        p_b_higher=b_higher,
+        rope=rope,
+        difference=centre,
+        scale=scale,
+        df=df,
+        target=_AT_TRAINING_SIZE,
+        method="Bayesian correlated t",
+    )
 
 
 def diebold_mariano(
     a: Values, b: Values, *, horizon: int = 1, lags: int | None = None, times: Any = None
 ) -> Comparison:
-    """The Diebold–Mariano (1995) test, on two forecasters' losses at the same times.
+    """Apply the Diebold–Mariano (1995) test to two forecasters' losses at the same times.
 
     It divides the mean difference by its Newey–West standard error, and applies the correction
-    of Harvey, Leybourne and Newbold (1997) for forecasts `horizon` steps ahead. `lags` and
-    `times` are as in `intervals.hac`, with at least ``horizon − 1`` lags by default. It rejects
-    too often under persistence or drift, and fails for nested models on an expanding window.
+    of Harvey, Leybourne and Newbold (1997). It rejects too often under persistence or drift,
+    and fails for nested models on an expanding window.
 
-    >>> diebold_mariano([3, 1, 4, 1, 5, 9, 2, 6], [2, 1, 2, 2, 3, 4, 1, 3])
+    Parameters
+    ----------
+    a, b : array_like or Run
+        The two forecasters' losses on the same rows, or two walk-forward Runs with the same
+        `cv`. They must be in time order, unless `times` is given.
+    horizon : int, default 1
+        How many steps ahead the forecasts look.
+    lags : int, optional
+        The number of autocovariances, counted in distinct times. For `T` times the default is
+        ``⌈T^(1/3)⌉``, or ``horizon − 1`` if that is more.
+    times : array_like, optional
+        The time of each loss or, for Runs, of each row of their data. Runs need them. Losses
+        that share a time are pooled.
+
+    Returns
+    -------
+    Comparison
+        A test of the difference in expected loss over the period tested.
+
+    Raises
+    ------
+    ValueError
+        If `a` and `b` do not pair up, always differ by the same amount other than zero, have
+        too few times for the `horizon` or `lags`, or come from folds that mix the times.
+
+    References
+    ----------
+    Diebold, F. X. and Mariano, R. S. (1995). Comparing predictive accuracy. *Journal of
+    Business & Economic Statistics*, 13, 253–263.
+
+    Harvey, D., Leybourne, S. and Newbold, P. (1997). Testing the equality of prediction mean
+    squared errors. *International Journal of Forecasting*, 13, 281–291.
+
+    Examples
+    --------
+    >>> import foldwise as fw
+    >>> fw.compare.diebold_mariano([3, 1, 4, 1, 5, 9, 2, 6], [2, 1, 2, 2, 3, 4, 1, 3])
     a − b = 1.625, statistic 2.766, p = 0.0279 (Diebold–Mariano)
     Target: the difference in expected loss over the period tested.
     """
-    ranks = time_ranks(a, times)
-    series = pool(_subtract(a, b, losses_of), ranks)
-    if count("horizon", horizon) >= (length := len(series)):
+    ranks = read_time_ranks(times, a)
+    series = block_scores(read_differences(a, b, read_losses), ranks)
+    length = len(series)
+    if count("horizon", horizon) >= length:
         raise ValueError(f"horizon={horizon} needs more than {horizon} times; got {length}.")
-    lags = read_lags(lags, length, at_least=horizon - 1)
-    se = math.sqrt(newey_west(series, lags)) if _varies(series, np.abs(series).max()) else 0.0
-    shrinkage = math.sqrt((length - horizon) * (length - horizon + 1)) / length
-    target = "the difference in expected loss over the period tested"
-    return Comparison(*_t_test(series, se / shrinkage), target, "Diebold–Mariano")
+    lags = read_lags(lags, length, least_default=horizon - 1)
+    scale = np.abs(series).max()
+    if is_constant(series, scale):
+        refuse_constant_gap(series, scale, CHECK_THE_SPLITS)
+    return _labelled(
+        diebold_mariano_test(series, lags, horizon),
+        target="the difference in expected loss over the period tested",
+        method="Diebold–Mariano",
+    )
 
 
 def paired(a: Values, b: Values, groups: Any = None, *, level: float = 0.95) -> Paired:
-    """The paired t test, on two fitted models' scores for the same items.
+    """Apply the paired t test to two fitted models' scores for the same items.
 
-    `a` and `b` hold a number, or True or False, for each item. `groups` labels any clusters of
-    items that depend on one another. The standard error is then the jackknife's over clusters,
-    and every item still counts equally. The result is a `Comparison` with an `interval`, which
-    ignores the luck of training. The manual gives its measured size and its other limits.
+    It ignores the variation from training. The manual gives its measured size and its other
+    limits.
 
-    >>> paired([3, 1, 4, 1, 5, 9, 2, 6], [2, 1, 2, 2, 3, 4, 1, 3]).interval.covers(0)
-    False
+    Parameters
+    ----------
+    a, b : array_like or Run
+        A number, or True or False, for each item. Or two Runs with the same `cv` and `rng`,
+        which test each row once.
+    groups : array_like, optional
+        Labels for any clusters of items that depend on one another. The standard error is then
+        the jackknife's over clusters, with Bell and McCaffrey's (2002) degrees of freedom.
+        Every item still counts equally.
+    level : float, default 0.95
+        The interval's nominal coverage.
+
+    Returns
+    -------
+    Comparison
+        A test of the difference in mean score on new items like these. It also has an
+        `interval` for that difference.
+
+    Raises
+    ------
+    ValueError
+        If `a` and `b` do not pair up, there is only one group, or every item or group has the
+        same difference other than zero.
+
+    References
+    ----------
+    Bell, R. M. and McCaffrey, D. F. (2002). Bias reduction in standard errors for linear
+    regression with multi-stage samples. *Survey Methodology*, 28, 169–181.
+
+    Examples
+    --------
+    >>> import foldwise as fw
+    >>> result = fw.compare.paired([3, 1, 4, 1, 5, 9, 2, 6], [2, 1, 2, 2, 3, 4, 1, 3])
+    >>> result.difference, result.interval.covers(0)
+    (1.625, False)
     """
-    differences = _subtract(a, b, losses_of, "Score them on more items.")
-    codes, method = np.arange(len(differences)), "paired t"
-    if groups is not None:
-        owner, scores = ("a", a) if isinstance(a, pd.Series | pd.DataFrame) else ("b", b)
-        codes, method = labels_of(scores, "groups", groups, owner), "paired t over groups"
-    advice = "That is the mean difference in each group. Score them on more groups."
-    if not _varies(pool(differences, codes), np.abs(differences).max(), advice):
+    differences = read_differences(a, b, read_losses, "Score them on more items.")
+    codes = _read_clusters(groups, a, b, items=len(differences))
+    group_means = block_scores(differences, codes)
+    scale = np.abs(differences).max()
+    if is_constant(group_means, scale):
+        advice = "That is the mean difference in each group. Score them on more groups."
+        refuse_constant_gap(group_means, scale, advice)
         differences = np.zeros_like(differences)
-    variance, df = jackknife(differences, codes)
-    notes = [_FROM_RUNS] if isinstance(a, Run) else []
-    differing = np.count_nonzero(np.bincount(codes, differences != 0))
-    if differing < _ENOUGH or round(df) + 1 < _ENOUGH:
-        notes.append(_ROUGH)
-    target = "the difference in these two models' mean scores, on new items like these"
-    mean, note = differences.mean(), " ".join(notes)
-    interval = symmetric(mean, variance, level, target, method, df=df, note=note)
-    return Paired(*_t_test(differences, interval.se, df), target, method, interval)
+
+    variance = cluster_jackknife_variance(differences, codes)
+    interval = t_interval(differences.mean(), variance, confidence(level)).labelled(
+        target="the difference in these two models' mean scores, on new items like these",
+        method="paired t" if groups is None else "paired t over groups",
+        note=_note_on_pairs(differences, codes, variance.df, from_runs=isinstance(a, Run)),
+    )
+    test = t_test(interval.estimate, interval.se, variance.df)
+    return Paired(
+        difference=test.difference,
+        statistic=test.statistic,
+        pvalue=test.pvalue,
+        target=interval.target,
+        method=interval.method,
+        interval=interval,
+    )
 
 
-def _t_test(differences: Floats, se: float, df: float = 0) -> tuple[float, float, float]:
-    """The mean, its t statistic and p-value. By default `df` is one fewer than their number."""
-    mean = float(differences.mean())
-    statistic = mean / se if se else 0.0
-    pvalue = 2 * float(special.stdtr(df or differences.size - 1, -abs(statistic)))
-    return mean, statistic, pvalue
+def _read_clusters(groups: Any, a: Values, b: Values, items: int) -> Positions:
+    """Each item's cluster. The groups' index must agree with whichever scores have one."""
+    if groups is None:
+        return np.arange(items)
+    if isinstance(a, pd.Series | pd.DataFrame):
+        return read_groups(groups, a, losses_name="a")
+    return read_groups(groups, b, losses_name="b")
 
 
-def _subtract(a: Values, b: Values, read: Any, advice: str = _CHECK_SPLITS) -> Floats:
-    """The paired differences. Any that are mere rounding become exact zeros."""
-    if isinstance(a, Run) != isinstance(b, Run):
-        raise ValueError("a and b must both be Runs or both be arrays, so that they pair up.")
-    if isinstance(a, Run) and isinstance(b, Run):
-        if a.loss != b.loss:
-            raise ValueError(f"a used the loss {a.loss!r}, but b used {b.loss!r}.")
-        one, other = a.record, b.record
-        labelled = one.index is not None and other.index is not None
-        rows = (one.row_labels, other.row_labels) if labelled else (one.tested, other.tested)
-        if not (np.array_equal(*rows) and np.array_equal(one.test_sizes, other.test_sizes)):
-            raise ValueError(
-                "a and b were run on different splits. Call evaluate for both, with the rows "
-                "in the same order, the same cv and the same integer rng. Two audits also "
-                "need the same columns and, on a short series, searches with the same cv."
-            )
-        _check_scoring(one, other)
-    first, second = read("a", a), read("b", b)
-    if first.shape != second.shape:
-        raise ValueError(f"a and b must be paired; got {first.shape} and {second.shape}.")
-    shared_index({"a": a, "b": b})
-    differences: Floats = first - second
-    scale = max(np.abs(first).max(), np.abs(second).max())
-    return differences if _varies(differences, scale, advice) else np.zeros_like(differences)
-
-
-def _check_scoring(a: Record, b: Record) -> None:
-    if (
-        (ours := a.loss_fingerprint)
-        and (theirs := b.loss_fingerprint)
-        and ours.target_checksum == theirs.target_checksum
-    ):
-        rounding = 1e-6 * np.abs(a.losses).mean()
-        if not math.isclose(ours.trial_loss, theirs.trial_loss, rel_tol=1e-6, abs_tol=rounding):
-            raise ValueError(
-                "a and b used different loss functions of the same name. Call evaluate for "
-                "both with the same loss."
-            )
-    one, other = (1 if r.weights is None else r.weights / r.weights.mean() for r in (a, b))
-    if not np.allclose(one, other):
-        raise ValueError("a and b weight the rows differently. Give both the same weights.")
-
-
-def _varies(differences: Floats, scale: float, advice: str = _CHECK_SPLITS) -> bool:
-    if not is_constant(differences, scale):
-        return True
-    if not math.isclose(differences.mean(), 0, abs_tol=1e-13 * scale):
-        raise ValueError(
-            f"Every difference between a and b is {differences.mean():.4g}, so there is no "
-            f"variance to judge it by. {advice}"
+def _note_on_pairs(differences: Floats, codes: Positions, df: float, *, from_runs: bool) -> str:
+    notes = []
+    if from_runs:
+        notes.append(
+            "For Runs it ignores the luck of training, and any dependence beyond groups."
         )
-    return False
+    differing = np.count_nonzero(np.bincount(codes, differences != 0))
+    if differing < _ENOUGH_ITEMS or round(df) + 1 < _ENOUGH_ITEMS:
+        notes.append(
+            f"Rough: in effect, fewer than {_ENOUGH_ITEMS} items or groups tell a from b."
+        )
+    return " ".join(notes)
+
+
+def _labelled(test: Significance, *, target: str, method: str) -> Comparison:
+    return Comparison(
+        difference=test.difference,
+        statistic=test.statistic,
+        pvalue=test.pvalue,
+        target=target,
+        method=method,
+    )
