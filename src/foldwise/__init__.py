@@ -1,24 +1,26 @@
-"""The helper package of *What Cross-Validation Measures*. Many functions share arguments.
+"""The helper package of *What Cross-Validation Measures*.
 
-Args:
-    estimator: Any scikit-learn estimator or pipeline. It is copied, never fitted.
-    X, y: Features and one target column, paired by position.
-    n_train, n_test: The numbers of training rows and of test rows in a split.
-    loss: The name of a loss, or a function, as in `evaluate`.
-    level: The interval's nominal coverage.
-    rng: A seed or generator.
-    n_jobs: The number of joblib workers, each on one thread; -1 uses every core.
-    progress: Whether to show a bar. By default a long job does, in a terminal or notebook.
-    ax: The Matplotlib axes to draw on. By default, those of a new figure.
+`audit` takes a table and a question, and reports a model's error with an interval. `rank` does
+so for several models. `evaluate` cross-validates on a split of your own, and `intervals` and
+`compare` take its result. The other modules hold what the chapters simulate and draw.
+
+Examples
+--------
+>>> import foldwise as fw
+>>> from sklearn.linear_model import LinearRegression
+>>> data = fw.scenarios.GaussianLinear().draw(0)
+>>> run = fw.evaluate(LinearRegression(), data.X, data.y, rng=0)
+>>> fw.intervals.wald(run).target
+'the mean risk of the fold models'
 """
 
 import importlib
 import typing
 
 from foldwise import compare, datasets, intervals, montecarlo, prose, scenarios, theory
-from foldwise._audit.ranking import rank
-from foldwise._audit.report import Report
-from foldwise._audit.steps import audit
+from foldwise._audit.audit import audit
+from foldwise._audit.rank import rank
+from foldwise._audit.results import Ranking, Report
 from foldwise._engine.evaluate import evaluate
 from foldwise._engine.run import Run
 from foldwise._mixed import RandomInterceptRegressor
@@ -33,6 +35,7 @@ __all__ = [
     "GappedKFold",
     "PanelForward",
     "RandomInterceptRegressor",
+    "Ranking",
     "Report",
     "Run",
     "SpatialBlocks",

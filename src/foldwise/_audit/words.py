@@ -1,61 +1,116 @@
-"""Times, spans, lengths and figures, as a sentence gives them."""
+"""Names, times, spans, lengths and figures, as a sentence gives them."""
 
 import datetime
 import math
-from typing import Any
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
-from foldwise.intervals import Interval
+from foldwise._inference.interval import Interval, IntervalEstimate
+
+AnyInterval: TypeAlias = Interval | IntervalEstimate
 
 # Longest first. pandas lists the units of an offset in an order that changes between runs.
 _UNITS = ("years", "months", "weeks", *pd.Timedelta(0).components._fields)
+_MOST_DECIMALS = 8
+# A narrower interval for a percentage is given to three decimals, and a wider to one.
+_NARROW_PERCENTAGE = 0.005
+
+
+def listed(names: Iterable[Any]) -> str:
+    """As in: “a”, “b” and “c”."""
+    *others, last = (f"“{name}”" for name in names)
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def time(value: Any) -> str:
+    """A time, with a date's midnight left off."""
     return str(value).removesuffix(" 00:00:00")
 
 
 def span(value: Any) -> str:
+    """A span of time, as in "1 week 2 days". Text and numbers stay as the caller wrote them."""
     if isinstance(value, datetime.timedelta | np.timedelta64):
-        value = pd.DateOffset(**pd.Timedelta(value).components._asdict())
+        return _units_of_time(pd.Timedelta(value).components._asdict())
     if isinstance(value, pd.offsets.BusinessDay):
-        return f"{value.n} working day{'s' * (value.n != 1)}"
-    if type(value) is not pd.DateOffset:
-        return f"{value.n} × {type(value).__name__}" if hasattr(value, "n") else str(value)
-    parts = value.kwds or {"days": 1}
-    if not set(parts) <= set(_UNITS):
-        return str(value)
-    counts = [(parts[unit] * value.n, unit) for unit in _UNITS if parts.get(unit)]
-    return " ".join(f"{n} {unit[:-1] if n == 1 else unit}" for n, unit in counts)
+        return "1 working day" if value.n == 1 else f"{value.n} working days"
+    if type(value) is pd.DateOffset:
+        counts = value.kwds or {"days": 1}
+        if not set(counts) <= set(_UNITS):
+            return str(value)
+        return _units_of_time({unit: count * value.n for unit, count in counts.items()})
+    if hasattr(value, "n"):  # Another of pandas' offsets, such as MonthEnd.
+        return f"{value.n} × {type(value).__name__}"
+    return str(value)
+
+
+def span_after_next(value: Any) -> str:
+    """A span that follows "the next", where English says "week" for "1 week"."""
+    return re.sub(r"^1 (?=\D+$)(?!×)", "", span(value))
+
+
+def _units_of_time(counts: dict[str, Any]) -> str:
+    parts = []
+    for unit in _UNITS:
+        if count := counts.get(unit):
+            parts.append(f"{count} {unit.removesuffix('s') if count == 1 else unit}")
+    return " ".join(parts)
 
 
 def length(value: float) -> str:
-    return f"{float(f'{value:.3g}'):,.15g}"
+    """A distance, to three significant figures."""
+    rounded = float(f"{value:.3g}")
+    return f"{rounded:,.15g}"
 
 
-def figure(value: float, interval: Interval, metric: str) -> str:
-    """Round to three digits of the estimate, or more if the interval needs them."""
-    if metric == "error rate":
-        text = f"{value:z.{1 if interval.width > 0.005 else 3}%}"
-    else:
-        sizes = [size for size in (abs(interval.estimate) / 10, interval.width * 10) if size]
-        decimals = 1 - math.floor(math.log10(min(sizes, default=1)))
-        text = f"{value:z,.{max(0, decimals)}f}" if decimals < 9 else f"{value:.3g}"
-    return f"−{text[1:]}" if text.startswith("-") else text
-
-
-def gain(found: Interval, interval: Interval, metric: str) -> tuple[str, str]:
-    """A gain and its ends, rounded as the estimate is. For a rate they are in points."""
-    values = found.estimate, found.low, found.high
-    middle, low, high = (figure(value, interval, metric).rstrip("%") for value in values)
-    return middle + " percentage points" * (metric == "error rate"), f"{low} to {high}"
-
-
-def level(interval: Interval) -> str:
+def level(interval: AnyInterval) -> str:
+    """As in "95% interval"."""
     return f"{100 * interval.level:g}% interval"
 
 
-def ends(interval: Interval, metric: str) -> str:
-    return " to ".join(figure(end, interval, metric) for end in (interval.low, interval.high))
+def heading(label: str) -> str:
+    """A figure's name with a capital, and any other capitals kept."""
+    return label[0].upper() + label[1:]
+
+
+@dataclass(frozen=True, kw_only=True)
+class FigureStyle:
+    """How to write figures that will be read beside an interval."""
+
+    beside: AnyInterval
+    as_percentage: bool
+
+    def figure(self, value: float) -> str:
+        """Round to three digits of the estimate, or more if the interval needs them."""
+        text = self._percentage(value) if self.as_percentage else self._decimal(value)
+        return f"−{text[1:]}" if text.startswith("-") else text
+
+    def ends(self, interval: AnyInterval) -> str:
+        return f"{self.figure(interval.low)} to {self.figure(interval.high)}"
+
+    def gain(self, gain: AnyInterval) -> str:
+        """A difference between two figures. Between percentages, it is in points."""
+        number = self._difference(gain.estimate)
+        return f"{number} percentage points" if self.as_percentage else number
+
+    def gain_ends(self, gain: AnyInterval) -> str:
+        return f"{self._difference(gain.low)} to {self._difference(gain.high)}"
+
+    def _difference(self, value: float) -> str:
+        return self.figure(value).removesuffix("%")
+
+    def _percentage(self, value: float) -> str:
+        decimals = 1 if self.beside.width > _NARROW_PERCENTAGE else 3
+        return f"{value:z.{decimals}%}"
+
+    def _decimal(self, value: float) -> str:
+        sizes = [abs(self.beside.estimate) / 10, self.beside.width * 10]
+        smallest = min((size for size in sizes if size), default=1)
+        decimals = 1 - math.floor(math.log10(smallest))
+        if decimals > _MOST_DECIMALS:
+            return f"{value:.3g}"
+        return f"{value:z,.{max(0, decimals)}f}"

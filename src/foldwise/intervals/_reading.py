@@ -44,9 +44,9 @@ def read_split_sizes(n_train: Size, n_test: Size, *scores: Values) -> tuple[floa
     if not records and (n_train is None or n_test is None):
         raise ValueError("n_train and n_test must both be given, unless the scores are a Run.")
     if n_train is None:
-        n_train = np.mean([record.train_sizes for record in records])
+        n_train = float(np.mean([record.train_sizes for record in records]))
     if n_test is None:
-        n_test = np.mean([record.test_sizes for record in records])
+        n_test = float(np.mean([record.test_sizes for record in records]))
     return positive("n_train", n_train), positive("n_test", n_test)
 
 

@@ -3,6 +3,8 @@
 import copy
 import json
 import pickle
+import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -15,7 +17,7 @@ from sklearn.linear_model import LinearRegression, Ridge, RidgeCV
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
-from foldwise import _advice
+import foldwise as fw
 from tests.foldwise.audit.audit_data import (
     FUTURE,
     PLACES,
@@ -110,9 +112,14 @@ CAUSES = {
 }
 
 
-def test_a_clean_table_has_no_warning_and_every_kind_has_a_cause():
+def test_a_clean_table_has_no_warning():
     assert audit(CLEAN).warnings == ()
-    assert set(CAUSES) == set(_advice._TEMPLATES) - {"failed"}  # Only a ranking gives that.
+
+
+def test_every_kind_in_the_source_has_a_cause():
+    sources = (path.read_text("utf-8") for path in Path(fw.__file__).parent.rglob("*.py"))
+    written = set(re.findall(r'\b[Cc]aution\(\s*(?:kind=)?"(\w+)"', "".join(sources)))
+    assert written - {"failed"} == set(CAUSES)  # Only a ranking gives that one.
 
 
 @pytest.mark.filterwarnings("ignore:One or more of the test scores are non-finite")
@@ -150,3 +157,8 @@ def test_a_long_tail_matters_to_an_rmse_until_it_is_well_sampled(rows, sign, los
     values = stats.gamma(0.25).ppf((np.arange(rows) + 0.5) / rows)
     frame = pd.DataFrame({"dose": 0, "cost": 0, "pressure": sign * values})
     assert ("long_tail" in kinds(audit(frame, DummyRegressor(), loss=loss, **ROWS))) == warns
+
+
+def test_a_report_can_be_pickled_though_its_metric_cannot():
+    report = audit(CLEAN, metric=lambda y, prediction: np.median(abs(y - prediction)))
+    assert pickle.loads(pickle.dumps(report)).sentence == report.sentence

@@ -1,4 +1,6 @@
-"""`rank`: the same splits for all, paired differences, and the winner's luck."""
+"""`rank`: the same splits for all, paired differences, and the winner's selection bias."""
+
+import inspect
 
 import numpy as np
 import pandas as pd
@@ -55,6 +57,7 @@ def rank_losses(losses):
 @pytest.mark.parametrize("predict", QUESTIONS)
 def test_each_line_is_the_models_own_audit(predict):
     ranking = rank(predict=predict, **STRUCTURE)
+    assert isinstance(ranking, fw.Ranking)
     table = ranking.to_frame()
     assert table.estimate.is_monotonic_increasing
     assert ranking.best == table.index[0] == "ridge"
@@ -64,6 +67,12 @@ def test_each_line_is_the_models_own_audit(predict):
     assert table.difference.tolist() == pytest.approx(table.estimate - table.estimate.min())
     assert "It is clearly ahead." in ranking.sentence
     assert ranking.interval.estimate == pytest.approx(table.estimate.min(), rel=0.01)
+
+
+def test_it_takes_the_arguments_of_audit():
+    _, *of_audit = inspect.signature(fw.audit).parameters.values()
+    _, *of_rank = inspect.signature(fw.rank).parameters.values()
+    assert of_rank == of_audit
 
 
 def test_a_search_on_a_short_series_delays_every_models_periods():
@@ -87,17 +96,17 @@ def test_differences_are_paired_widened_and_hold_together():
         assert [line.difference_low, line.difference_high] == pytest.approx(expected)
 
 
-def test_the_luck_of_two_models_has_a_closed_form():
+def test_the_selection_bias_of_two_models_has_a_closed_form():
     losses = pd.DataFrame(np.random.default_rng(2).uniform(1, 2, (300, 2)), columns=["a", "b"])
     losses -= losses.mean() - [1.5, 1.55]
     ranking, sd = rank_losses(losses), (losses.a - losses.b).sem() * 2**0.5
-    luck = 0.05 * stats.norm.sf(0.05 / sd) + sd * stats.norm.pdf(0.05 / sd)
+    bias = 0.05 * stats.norm.sf(0.05 / sd) + sd * stats.norm.pdf(0.05 / sd)
     # The simulation's own error is about 5%.
-    assert ranking.interval.estimate - 1.5 == pytest.approx(luck, rel=0.15)
+    assert ranking.interval.estimate - 1.5 == pytest.approx(bias, rel=0.15)
     assert ranking.interval.width == pytest.approx(ranking.reports["a"].interval.width)
 
 
-def test_equal_models_lose_their_luck_and_are_not_told_apart():
+def test_equal_models_lose_their_selection_bias_and_are_not_told_apart():
     losses = pd.DataFrame(np.random.default_rng(3).uniform(0, 2, (200, 20))).add_prefix("m")
     ranking = rank_losses(losses)
     assert ranking.interval.estimate == pytest.approx(losses.mean().median())
@@ -112,7 +121,7 @@ def test_the_stored_study_keeps_the_promise():
     assert study.covers_risk["rank"].min() >= 0.9
 
 
-def test_a_higher_auc_comes_first_and_its_luck_lowers_it():
+def test_a_higher_auc_comes_first_and_its_correction_lowers_it():
     models = {
         "knn": KNeighborsClassifier(15),
         "line": LogisticRegression(),

@@ -1,0 +1,193 @@
+"""`audit`: from a table and a question to a report."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from foldwise._audit.examination import examine
+from foldwise._audit.results import Report, report_of
+from foldwise._audit.setting import prepare
+from foldwise._audit.spec import Question, Spec
+from foldwise._input.arguments import Seed, confidence
+from foldwise._input.spans import Span
+from foldwise._scoring.losses import LossLike
+from foldwise._scoring.metrics import MetricLike
+
+
+def audit(
+    estimator: Any,
+    frame: pd.DataFrame,
+    *,
+    target: Hashable,
+    features: Iterable[Hashable],
+    predict: str,
+    group: Hashable | None = None,
+    time: Hashable | None = None,
+    coords: Iterable[Hashable] | None = None,
+    horizon: Span = None,
+    gap: Span = None,
+    periods: int | str | None = None,
+    at: Any = None,
+    block_size: float | None = None,
+    buffer: float | None = None,
+    baseline: Any = None,
+    sample_weight: Hashable | None = None,
+    loss: LossLike | None = None,
+    metric: MetricLike | None = None,
+    positive: Any = None,
+    threshold: float = 0.5,
+    level: float = 0.95,
+    rng: Seed = None,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+) -> Report:
+    """Estimate a model's error on the rows that it will meet, and its gain over a baseline.
+
+    You say which rows those are, and the audit chooses the split and the interval that match.
+    The interval aims at the model fitted to all the rows. Chapter 16 says where it falls short.
+
+    Parameters
+    ----------
+    estimator : scikit-learn estimator
+        Any estimator or pipeline. It is copied, never fitted. A tuning search whose `cv` is an
+        integer or None gets the structure of each outer split.
+    frame : DataFrame
+        The data. Wholly empty rows are dropped, and the rows' order decides nothing. Its
+        columns' names are matched without regard to case or outer spaces.
+    target : column name
+        The column to be predicted.
+    features : list of column names
+        The columns that the model may use. List only what is known at the moment of prediction.
+    predict : {"same_population", "new_groups", "future", "future_new_groups", "new_places"}
+        The rows that the model will meet.
+    group : column name, optional
+        The column that says whose row it is, which ``"new_groups"`` and ``"future_new_groups"``
+        need. Name every one of `group`, `time` and `coords` that you have: any that the
+        question does not need serve the warnings.
+    time : column name, optional
+        The column of times, which ``"future"`` and ``"future_new_groups"`` need.
+    coords : two column names, optional
+        The columns of coordinates, which ``"new_places"`` needs.
+    horizon : number, str or timedelta, optional
+        For the future: how long the model is used before it is refitted. It is a span, as in
+        `WalkForward`. The default is a tenth of the distinct times.
+    gap : number, str or timedelta, optional
+        For the future: how long a target takes to become known.
+    periods : int or "all", optional
+        For the future: the number of test periods, or all of those in the later half of the
+        times. With no `horizon`, this many periods share that half.
+    at : DataFrame or array_like, optional
+        For new places: the places to be predicted, with the `coords` columns or as an n × 2
+        array. The folds are chosen to match their distances from the sample.
+    block_size : float, optional
+        For new places, without `at`: the side of a held-out square. The default is a fifth of
+        the map's longer side.
+    buffer : float, optional
+        For new places, without `at`: the least distance that is left between a test row and a
+        training row.
+    baseline : scikit-learn estimator, optional
+        An estimator to beat on the same splits. By default, the loss's best constant.
+    sample_weight : column name, optional
+        A column of weights, for the fit and for every mean loss.
+    loss : str or callable, optional
+        As in `evaluate`. By default ``"squared"``, or ``"zero_one"`` for a classifier.
+    metric : str or callable, optional
+        What to report in place of the mean loss: ``"auc"``, ``"average_precision"``,
+        ``"sensitivity"``, ``"specificity"``, ``"precision"``, ``"f1"``, ``"r2"``, or a function
+        of ``(y, score)``. With a classifier's probabilities, its `y` is 1 or 0.
+    positive : class label, optional
+        For a metric: the class to be detected. By default, the second in sorted order.
+    threshold : float, default 0.5
+        For a metric: the least probability that counts as predicting the positive class.
+    level : float, default 0.95
+        The interval's nominal coverage.
+    rng : int or numpy.random.Generator, optional
+        A seed or generator, for the folds, the periods and an unseeded estimator.
+    n_jobs : int, optional
+        The number of joblib workers, each on one thread. -1 uses every core.
+    progress : bool, optional
+        Whether to show a bar. By default a long job does, in a terminal or notebook.
+
+    Returns
+    -------
+    Report
+        The estimate with its interval, the figure from random folds, the gain over the
+        baseline, a sentence that says all this, and any warnings.
+
+    Raises
+    ------
+    TypeError
+        If `frame` is not a table, or `estimator` or `baseline` is not an estimator.
+    ValueError
+        If a column is absent or has missing values that the audit needs, an option does not
+        suit the question or the model, or there are too few rows, groups, times or places to
+        hold any out.
+
+    See Also
+    --------
+    rank : Audit several models on the same splits.
+    evaluate : Cross-validate on a split of your own.
+
+    References
+    ----------
+    Liang, K.-Y. and Zeger, S. L. (1986). Longitudinal data analysis using generalized linear
+    models. *Biometrika*, 73, 13–22.
+
+    Linnenbrink, J., Milà, C., Ludwig, M. and Meyer, H. (2024). kNNDM CV: k-fold
+    nearest-neighbour distance matching cross-validation for map accuracy estimation.
+    *Geoscientific Model Development*, 17, 5897–5912.
+
+    Nadeau, C. and Bengio, Y. (2003). Inference for the generalization error. *Machine
+    Learning*, 52, 239–281.
+
+    Schmeiser, B. (1982). Batch size effects in the analysis of simulation output. *Operations
+    Research*, 30, 556–568.
+
+    Wilson, E. B. (1927). Probable inference, the law of succession, and statistical inference.
+    *Journal of the American Statistical Association*, 22, 209–212.
+
+    Examples
+    --------
+    >>> import foldwise as fw
+    >>> from sklearn.neighbors import KNeighborsRegressor
+    >>> report = fw.audit(
+    ...     KNeighborsRegressor(),
+    ...     fw.datasets.fertility(),
+    ...     target="rate",
+    ...     features=["rate_1969"],
+    ...     predict="new_groups",
+    ...     group="country",
+    ...     rng=0,
+    ... )
+    >>> report.split, report.naive < report.estimate
+    ('Grouped folds', True)
+    """
+    spec = Spec(
+        question=Question.read(predict),
+        target=target,
+        features=features,
+        group=group,
+        time=time,
+        coords=coords,
+        sample_weight=sample_weight,
+        horizon=horizon,
+        gap=gap,
+        periods=periods,
+        at=at,
+        block_size=block_size,
+        buffer=buffer,
+        baseline=baseline,
+        loss=loss,
+        metric=metric,
+        positive=positive,
+        threshold=threshold,
+        level=confidence(level),
+        n_jobs=n_jobs,
+        progress=progress,
+    )
+    generator = np.random.default_rng(rng)
+    setting = prepare(spec, frame, [estimator], generator)
+    examination = examine(estimator, setting, generator)
+    return report_of(examination)

@@ -1,0 +1,72 @@
+"""The baseline that a model has to beat."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.dummy import DummyClassifier, DummyRegressor
+
+from foldwise._input.arguments import Array
+from foldwise._input.estimators import is_classification
+from foldwise._scoring.losses import Constant, Loss
+from foldwise._scoring.models import read_loss
+
+
+@dataclass(frozen=True, kw_only=True)
+class Baseline:
+    estimator: Any
+    name: str
+    """What a sentence calls it."""
+
+
+def choose_baseline(given: Any, model: Any, loss: Loss) -> Baseline:
+    """The caller's estimator, or else the constant that does best under the loss."""
+    if given is not None:
+        read_loss(loss, given)  # Raises if it cannot give what the loss needs.
+        return Baseline(estimator=given, name=type(given).__name__)
+    match loss.best_constant:
+        case Constant.MEAN:
+            return _always_predicting("the mean", DummyRegressor())
+        case Constant.MEDIAN:
+            return _always_predicting("the median", DummyRegressor(strategy="median"))
+        case Constant.COMMONEST_CLASS:
+            return _always_predicting("the commonest class", DummyClassifier())
+        case Constant.CLASS_SHARES:
+            return _always_predicting("the classes’ shares", DummyClassifier())
+        case Constant.UNKNOWN:
+            search = BestConstant(loss, classifier=is_classification(model))
+            return _always_predicting("the best constant", search)
+
+
+def _always_predicting(constant: str, estimator: Any) -> Baseline:
+    return Baseline(estimator=estimator, name=f"always predicting {constant}")
+
+
+class BestConstant(BaseEstimator):  # type: ignore[misc]
+    """For a caller's own loss: tries every class, or else the mean and the percentiles."""
+
+    def __init__(self, loss: Loss, classifier: bool) -> None:
+        self.loss = loss
+        self.classifier = classifier
+
+    def fit(self, X: Any, y: Array, sample_weight: Any = None) -> Self:
+        candidates = self._candidates(y, sample_weight)
+        # The function may be undefined at some candidates, as a logarithm is at zero.
+        with np.errstate(all="ignore"):
+            risks = np.array([self._risk(each, y, sample_weight) for each in candidates])
+        self.constant_ = candidates[np.where(np.isfinite(risks), risks, np.inf).argmin()]
+        return self
+
+    def predict(self, X: Any) -> Array:
+        return np.full(len(X), self.constant_)
+
+    def _candidates(self, y: Array, weights: Any) -> Array:
+        if self.classifier or y.dtype.kind not in "iuf":
+            return np.unique(y)
+        percentiles = np.percentile(y, range(101), method="nearest")
+        return np.unique([*percentiles, np.average(y, weights=weights)])
+
+    def _risk(self, constant: Any, y: Array, weights: Any) -> float:
+        losses = self.loss.of_predictions(y, np.full(len(y), constant))
+        return float(np.average(losses, weights=weights))

@@ -1,0 +1,72 @@
+"""What an audit was of, in the words that its sentences and intervals share."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from foldwise._audit import words
+from foldwise._audit.baselines import Baseline
+from foldwise._audit.designs.base import Wording
+from foldwise._audit.estimates.figures import Estimates
+from foldwise._audit.fits import Fits
+from foldwise._audit.scoring import Scoring
+from foldwise._audit.setting import Setting
+from foldwise._audit.spec import Question
+from foldwise._inference.interval import Interval
+
+
+@dataclass(frozen=True, kw_only=True)
+class Description:
+    """Plain values only, so that a report can be pickled whatever its loss and model were."""
+
+    question: Question
+    design: Wording
+    target: str
+    measure: str
+    """The name of the figures, such as "RMSE"."""
+    as_percentage: bool
+    positive: Any
+    """The class to be detected, if the metric has one."""
+    threshold: float | None
+    """None unless the metric cuts scores at one."""
+    weights: str | None
+    """The name of any column of weights."""
+    baseline: str
+
+    def style_beside(self, interval: words.AnyInterval) -> words.FigureStyle:
+        """How to write this audit's figures, to the precision that the interval needs."""
+        return words.FigureStyle(beside=interval, as_percentage=self.as_percentage)
+
+    def label_estimate(self, estimates: Estimates) -> Interval:
+        """The model's interval, with its target and method named."""
+        return estimates.matching.labelled(target=self._aim, method=self.design.method)
+
+    def label_gain(self, estimates: Estimates) -> Interval:
+        """The gain's interval, with its target and method named."""
+        baseline = f"the baseline’s {self.measure}"
+        if estimates.lower_is_better:
+            target = f"{baseline} minus {self._aim}"
+        else:
+            target = f"{self._aim} minus {baseline}"
+        return estimates.gain.labelled(target=target, method=f"paired {self.design.method}")
+
+    @property
+    def _aim(self) -> str:
+        return f"the {self.measure} of the model fitted to all the rows, on {self.design.rows}"
+
+
+def describe(setting: Setting, scoring: Scoring, baseline: Baseline, fits: Fits) -> Description:
+    table = setting.table
+    metric = scoring.metric
+    return Description(
+        question=setting.spec.question,
+        design=setting.design.wording(
+            tested_rows=len(fits.matching.tested), stratified=setting.stratified
+        ),
+        target=str(table.y.name),
+        measure=scoring.reported.label,
+        as_percentage=scoring.reported.shown_as_percentage,
+        positive=metric.positive if metric else None,
+        threshold=metric.threshold if metric and metric.uses_threshold else None,
+        weights=None if table.weights is None else str(table.weights.name),
+        baseline=baseline.name,
+    )

@@ -1,0 +1,36 @@
+"""A design for each question: its splits, its independent units, its variance and its words."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from foldwise._audit.designs.base import Design
+from foldwise._audit.designs.future import Future
+from foldwise._audit.designs.future_new_groups import FutureNewGroups
+from foldwise._audit.designs.given_places import GivenPlaces
+from foldwise._audit.designs.new_groups import NewGroups
+from foldwise._audit.designs.new_squares import NewSquares
+from foldwise._audit.designs.periods import plan_walk
+from foldwise._audit.designs.same_population import SamePopulation
+from foldwise._audit.spec import Question, Spec
+from foldwise._input.table import Table
+
+
+def choose_design(
+    spec: Spec, table: Table, models: Sequence[Any], rng: np.random.Generator
+) -> Design:
+    """The design that matches the question. All the `models` will share its splits."""
+    match spec.question:
+        case Question.SAME_POPULATION:
+            return SamePopulation(table)
+        case Question.NEW_GROUPS:
+            return NewGroups(table)
+        case Question.FUTURE:
+            return Future(table, plan_walk(spec, table, models, rng))
+        case Question.FUTURE_NEW_GROUPS:
+            return FutureNewGroups(table, plan_walk(spec, table, models, rng))
+        case Question.NEW_PLACES:
+            if spec.at is None:
+                return NewSquares(table, spec)
+            return GivenPlaces(table, spec, rng)

@@ -1,0 +1,54 @@
+"""New places that the caller lists: folds that match their distances from the sample."""
+
+import numpy as np
+
+from foldwise._audit import words
+from foldwise._audit.designs.base import Design, HeldOut, Unit, Wording, count_folds
+from foldwise._audit.designs.distance_matching import match_distances
+from foldwise._audit.spec import Spec
+from foldwise._inference.audit_variances import Deviations, over_folds
+from foldwise._input.table import Table, read_places
+
+
+class GivenPlaces(Design):
+    def __init__(self, table: Table, spec: Spec, rng: np.random.Generator) -> None:
+        assert table.coords is not None
+        at = read_places(spec.at, table.coords)
+        for name, value in {"block_size": spec.block_size, "buffer": spec.buffer}.items():
+            if value is not None:
+                raise ValueError(f"at chooses the folds, and so has no use for {name}.")
+        points = table.coords.to_numpy()
+        folds = count_folds(len(np.unique(points, axis=0)), unit="place")
+
+        self.n_places = len(at)
+        self.match = match_distances(points, at, folds, rng)
+        self.cv = self.match.cv
+        unit = Unit.ROWS if self.match.clusters == len(points) else Unit.CLUSTERS
+        self.units = {unit: self.match.clusters}
+        self.structure = points
+
+    def variance_parts(self, held_out: HeldOut) -> list[Deviations]:
+        scores = held_out.score_blocks(held_out.record.split_numbers)
+        # Places that lie near only a few clusters average over that much less of the map.
+        concentration = self.match.clusters / self.match.clusters_reached
+        return [over_folds(scores, repeats=1, least_correction=concentration)]
+
+    def wording(self, *, tested_rows: int, stratified: bool) -> Wording:
+        match = self.match
+        places = f"{self.n_places:,} places" if self.n_places > 1 else "one place"
+        held_out = f"{match.clusters:,} clusters" if Unit.CLUSTERS in self.units else "rows"
+        return Wording(
+            split="Distance-matched folds",
+            method="corrected t over distance-matched folds",
+            rows=f"the {places} given",
+            procedure=(
+                f"{match.cv.n_splits}-fold cross-validation on {len(self.structure):,} rows, "
+                f"which held out {held_out} to match those places’ distances from the sample "
+                f"(a mean of {words.length(match.held_out_distance)} against "
+                f"{words.length(match.wanted_distance)})"
+            ),
+            limits=(
+                "The interval allows for variation between parts of the map, and assumes that "
+                "those places are like the sampled ones."
+            ),
+        )

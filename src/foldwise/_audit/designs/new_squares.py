@@ -1,0 +1,92 @@
+"""New places that are not listed: held-out squares, with the grid in several positions."""
+
+import numpy as np
+import pandas as pd
+
+from foldwise._audit import words
+from foldwise._audit.designs.base import Design, HeldOut, Unit, Wording, count_folds
+from foldwise._audit.spec import Spec
+from foldwise._inference.audit_variances import Deviations, over_folds
+from foldwise._input.arguments import Floats, positive
+from foldwise._input.table import Table
+from foldwise._splitters.base import Masks
+from foldwise._splitters.space import SpatialBlocks, square_of
+
+# The positions of the grid, in sides of a square. Each axis gets every fifth once.
+_SHIFTS = (np.outer(range(5), [1, 2]) % 5 + 0.5) / 5
+_SQUARES_ACROSS = 5
+
+
+class ShiftedBlocks(SpatialBlocks):
+    """`SpatialBlocks`, repeated with the grid in each position."""
+
+    n_repeats = len(_SHIFTS)
+
+    def __repr__(self) -> str:
+        return "the audit's squares"
+
+    def _masks(self, structure: pd.DataFrame) -> Masks:
+        for shift in _SHIFTS:
+            yield from super()._masks(structure + shift * self.size)
+
+
+class NewSquares(Design):
+    cv: ShiftedBlocks
+
+    def __init__(self, table: Table, spec: Spec) -> None:
+        assert table.coords is not None
+        points = table.coords.to_numpy()
+        centred = points - np.median(points, axis=0)
+        if spec.block_size is None:
+            side = _default_side(centred)
+        else:
+            side = positive("block_size", spec.block_size)
+        occupied = [len(np.unique(square_of(centred + s * side, side))) for s in _SHIFTS]
+        folds = count_folds(
+            min(occupied),
+            unit=f"occupied square of side {words.length(side)}",
+            remedy="use a smaller block_size",
+        )
+        buffer = 0 if spec.buffer is None else spec.buffer
+        self.cv = ShiftedBlocks(folds, size=side, buffer=buffer)
+        self.units = {Unit.SQUARES: round(np.mean(occupied))}
+        self.structure = centred
+
+    @property
+    def inner_cv(self) -> SpatialBlocks:
+        """A search uses just one position of the grid."""
+        return SpatialBlocks(self.cv.n_splits, size=self.cv.size, buffer=self.cv.buffer)
+
+    def variance_parts(self, held_out: HeldOut) -> list[Deviations]:
+        scores = held_out.score_blocks(held_out.record.split_numbers)
+        return [over_folds(scores, repeats=self.cv.n_repeats, least_correction=0)]
+
+    def wording(self, *, tested_rows: int, stratified: bool) -> Wording:
+        cv = self.cv
+        held_out = "whole squares"
+        if cv.buffer:
+            held_out += f" and a buffer of {cv.buffer:,.15g}"
+        return Wording(
+            split="Spatial blocks",
+            method="corrected t over blocked folds",
+            rows=f"unsampled squares of side {words.length(cv.size)} among the sampled ones",
+            procedure=(
+                f"{cv.n_splits}-fold cross-validation that held out {held_out}, on "
+                f"{len(self.structure):,} rows in about {self.units[Unit.SQUARES]:,} squares, "
+                f"averaged over {cv.n_repeats} positions of the grid"
+            ),
+            limits=(
+                "The interval allows for variation between squares. It is a rough guide, which "
+                "covers less often than it claims, and does not hold for places much nearer to "
+                "the sample than that or much farther from it."
+            ),
+        )
+
+
+def _default_side(points: Floats) -> float:
+    """A fifth of the map's longer side. A stray point is not part of the map."""
+    low, high = np.quantile(points, [0.01, 0.99], axis=0)
+    margin = (high - low).max() / 2 or np.inf
+    on_the_map = ((low - margin <= points) & (points <= high + margin)).all(axis=1)
+    longer_side = float(np.ptp(points[on_the_map], axis=0).max())
+    return longer_side / _SQUARES_ACROSS or 1.0

@@ -1,0 +1,212 @@
+"""Choosing the test periods of an audit of the future, counted back from the latest time."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from foldwise._audit import words
+from foldwise._audit.designs.walk import (
+    BATCHES,
+    Period,
+    Walk,
+    default_length,
+    periods_backwards,
+)
+from foldwise._audit.spec import Spec
+from foldwise._input.arguments import is_integer
+from foldwise._input.estimators import parameters
+from foldwise._input.spans import read_spans
+from foldwise._input.table import Table
+from foldwise._splitters.timeline import Timeline
+
+# Every period costs a fit, so of many short ones only enough are tested to reach _WANTED_ROWS.
+_WANTED_ROWS = 200
+_FEWEST_SAMPLED = 20
+_MOST_SAMPLED = 100
+# Finding a period takes a pass over the times, so of more than this some are skipped.
+_MOST_FOUND = 2000
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Request:
+    """The caller's `periods`: a number, all of them, or neither."""
+
+    number: int | None = None
+    every_period: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Candidates:
+    """The periods that could be tested, latest first."""
+
+    periods: list[Period]
+    some_skipped: bool
+
+
+def plan_walk(
+    spec: Spec, table: Table, models: Sequence[Any], rng: np.random.Generator
+) -> Walk:
+    """Choose periods from the later half of the times or, to make up five, two-thirds.
+
+    That is, each model trains on at least a half or a third of the times, after any gap. As far
+    as two periods allow, the first leaves room for the folds of any search in the `models`. A
+    number of `periods` is sampled from those, or reaches farther back if they are too few.
+    """
+    assert table.times is not None
+    line = Timeline(table.times)
+    request = _read_periods(spec.periods)
+    spans = read_spans(line.times, strict=True, horizon=spec.horizon, gap=spec.gap)
+    aim = request.number or BATCHES
+    length = default_length(len(line), aim)
+
+    found = _find_candidates(line, spans.horizon, length, request, rng)
+    pasts = [_times_known(line, period.start, spans.gap) for period in found.periods]
+    if np.count_nonzero(pasts) < 2:
+        raise ValueError(_too_few_times(spec, table.times.name, line))
+
+    steps = _most_search_steps([*models, spec.baseline])
+    trainable = sum(_has_room_to_search(line, past, steps, spans.gap) for past in pasts)
+    recent = max(2, min(trainable, _count_recent(pasts, len(line), aim)))
+    number = _count_to_test(request, line, found.periods[:recent], trainable)
+    candidates = found.periods[: max(recent, number)]
+    chosen = _sample(candidates, number, rng)[::-1]
+
+    return Walk(
+        periods=chosen,
+        line=line,
+        horizon=spec.horizon,
+        gap=spec.gap if spans.gap else None,
+        # A search that tested on a handful of short periods would choose by chance.
+        inner_horizon=None if len(candidates) > _FEWEST_SAMPLED else spec.horizon,
+        earliest=candidates[-1].start,
+        candidates=None if found.some_skipped else len(candidates),
+        times_ahead=_times_ahead(line, chosen, spans.horizon, length),
+        lead=max(_lead(line, period, spans.gap) for period in chosen),
+    )
+
+
+def _read_periods(periods: Any) -> _Request:
+    if periods is None:
+        return _Request()
+    if isinstance(periods, str) and periods.strip().lower() == "all":
+        return _Request(every_period=True)
+    if is_integer(periods) and periods >= 2:
+        return _Request(number=int(periods))
+    raise ValueError(f"periods must be 'all', or an integer of at least 2; got {periods!r}.")
+
+
+def _find_candidates(
+    line: Timeline, horizon: Any, length: int, request: _Request, rng: np.random.Generator
+) -> _Candidates:
+    """Consecutive periods or, if too many are needed to reach halfway back, scattered ones."""
+    most = len(line)
+    if not request.every_period:
+        most = min(most, max(_MOST_FOUND, 4 * (request.number or 0)))
+    periods = list(itertools.islice(periods_backwards(line, horizon, length), most))
+    if len(periods) < most or periods[-1].start <= len(line) // 2:
+        return _Candidates(periods=periods, some_skipped=False)
+
+    strides = _random_strides(len(line) // most, rng)
+    periods = list(periods_backwards(line, horizon, length, strides))
+    return _Candidates(periods=periods, some_skipped=True)
+
+
+def _random_strides(mean: int, rng: np.random.Generator) -> Iterator[int]:
+    while True:
+        yield int(rng.integers(1, 2 * mean))
+
+
+def _times_known(line: Timeline, rank: int, gap: Any) -> int:
+    """How many times lie more than `gap` before the time at `rank`."""
+    return line.locate(rank, gap, -1, "left")
+
+
+def _too_few_times(spec: Spec, column: Any, line: Timeline) -> str:
+    message = (
+        f"The column {column!r} has {len(line)} distinct time(s), from "
+        f"{words.time(line.times[0])} to {words.time(line.times[-1])}: too few to train on "
+        "some and then test on two periods."
+    )
+    spans = {"horizon": spec.horizon, "gap": spec.gap}
+    given = [f"{name} than {words.span(span)}" for name, span in spans.items() if span]
+    return f"{message} Use a shorter {' or '.join(given)}." if given else message
+
+
+def _most_search_steps(models: Sequence[Any]) -> int:
+    """The most steps that any search must walk. One with no `cv` can make do with two."""
+    inner = [cv for model in models for cv in parameters(model, "cv").values()]
+    return max((cv or 2 for cv in inner if cv is None or is_integer(cv)), default=0)
+
+
+def _has_room_to_search(line: Timeline, times: int, steps: int, gap: Any) -> bool:
+    """Whether the first so many times have room for a search's own steps, and its own gap."""
+    if not steps or gap is None:
+        return times > steps
+    first_tested = times - steps * default_length(times)
+    if first_tested < 1:  # The search then takes equal shares.
+        first_tested = times - steps * max(1, times // (steps + 1))
+    return first_tested > 0 and _times_known(line, first_tested, gap) > 0
+
+
+def _count_recent(pasts: list[int], times: int, aim: int) -> int:
+    """The periods that train on half the times or, to make up a few, on a third."""
+    on_half = sum(past >= times // 2 for past in pasts)
+    on_a_third = sum(past >= times // 3 for past in pasts)
+    return max(on_half, min(BATCHES, aim, on_a_third))
+
+
+def _count_to_test(
+    request: _Request, line: Timeline, recent: list[Period], trainable: int
+) -> int:
+    if request.every_period:
+        return len(recent)
+    if request.number is None:
+        rows_at = np.bincount(line.ranks)
+        rows_in_each = np.mean([rows_at[start:stop].sum() for start, stop in recent])
+        needed = math.ceil(_WANTED_ROWS / rows_in_each)
+        return min(len(recent), max(_FEWEST_SAMPLED, min(_MOST_SAMPLED, needed)))
+    most = max(2, trainable)
+    if request.number > most:
+        raise ValueError(
+            f"periods={request.number} is too many: only {most} have enough past to "
+            "train on. Ask for fewer, or use a shorter horizon."
+        )
+    return request.number
+
+
+def _sample(periods: list[Period], stretches: int, rng: np.random.Generator) -> list[Period]:
+    """One period from each of some equal stretches, beginning with the first of all.
+
+    The latest few would show one season, and an even stride might meet only Mondays.
+    """
+    edges = np.arange(stretches + 1) * len(periods) // stretches
+    chosen = rng.integers(edges[1:-1], edges[2:])
+    return [periods[i] for i in (0, *chosen)]
+
+
+def _times_ahead(line: Timeline, chosen: list[Period], horizon: Any, length: int) -> int | None:
+    """The number of times in a period, if the horizon does not give its reach."""
+    if not horizon:
+        return length
+    # With monthly rows and a horizon of a day, the model still forecasts a month ahead.
+    shorter_than_a_step = all(
+        stop - start == 1 and _times_known(line, start, horizon) == start
+        for start, stop in chosen
+    )
+    return 1 if shorter_than_a_step else None
+
+
+def _lead(line: Timeline, period: Period, gap: Any) -> Any:
+    """The time from the last training row to the period's last row."""
+    last_known_rank = _times_known(line, period.start, gap) - 1
+    known, last = line.times[[last_known_rank, period.stop - 1]]
+    if isinstance(last, pd.Period):
+        return (last.ordinal - known.ordinal) // last.freq.n
+    if isinstance(last, pd.Timestamp) and last.time() == known.time():
+        return last.date() - known.date()  # Whole days, even if the clocks changed.
+    return last - known

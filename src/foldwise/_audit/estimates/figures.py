@@ -1,0 +1,50 @@
+"""The figures of one audit, on the scale that is reported."""
+
+import math
+from dataclasses import dataclass
+
+from foldwise._inference.audit_variances import Deviations
+from foldwise._inference.interval import IntervalEstimate
+from foldwise._scoring.measure import Bounds
+
+# Two figures that differ by less than this share of the baseline's differ only by rounding.
+_ROUNDING = 1e-12
+
+
+@dataclass(frozen=True, kw_only=True)
+class Estimates:
+    """What was measured, with no words attached."""
+
+    matching: IntervalEstimate
+    """The model's figure on the split that matches the question."""
+    naive: float
+    """Its figure on random folds, for the same tested rows."""
+    baseline: float
+    gain: IntervalEstimate
+    """How much better the model is than the baseline."""
+    lower_is_better: bool
+    still_improving: bool
+    """Whether the interval reaches notably lower to allow for the final fit's extra rows."""
+
+    # What a ranking needs to compare this model with another.
+    deviations: Deviations
+    """The estimate's variance, at its widest."""
+    variance_floor: float
+    """Added to the variance of a difference, since two models may never have disagreed."""
+    bounds: Bounds
+    """The range to which a corrected figure is held."""
+
+    @property
+    def cost(self) -> float:
+        """The estimate, with its sign chosen so that lower is better."""
+        return self.matching.estimate if self.lower_is_better else -self.matching.estimate
+
+    @property
+    def optimism(self) -> float:
+        """By what share of the estimate random folds flatter, or NaN if that means nothing."""
+        estimate = self.matching.estimate
+        if abs(self.naive - estimate) <= _ROUNDING * abs(self.baseline):
+            return 0.0
+        if self.lower_is_better:
+            return 1 - self.naive / estimate if estimate > 0 else math.nan
+        return (self.naive - estimate) / abs(estimate) if estimate else math.nan

@@ -1,0 +1,78 @@
+"""The steps that `audit` takes for its model, and that `rank` takes for each of its own."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from foldwise._advice import Caution
+from foldwise._audit.baselines import choose_baseline
+from foldwise._audit.checks import run_checks
+from foldwise._audit.checks.evidence import Evidence
+from foldwise._audit.description import Description, describe
+from foldwise._audit.estimates import estimate
+from foldwise._audit.estimates.figures import Estimates
+from foldwise._audit.estimates.learning import measure_learning_curve
+from foldwise._audit.fits import fit_all
+from foldwise._audit.scoring import choose_scoring
+from foldwise._audit.setting import Setting
+from foldwise._audit.suitability import require_suitable
+from foldwise._engine.record import Record
+from foldwise._engine.run import Run
+
+
+@dataclass(frozen=True, kw_only=True)
+class Examination:
+    """All that is kept of one model's audit."""
+
+    estimates: Estimates
+    description: Description
+    warnings: tuple[Caution, ...]
+    run: Run
+
+
+def examine(estimator: Any, setting: Setting, rng: np.random.Generator) -> Examination:
+    """Fit one model in a setting, estimate its error, and look for trouble."""
+    require_suitable(estimator, setting)
+    scoring = choose_scoring(estimator, setting)
+    baseline = choose_baseline(setting.spec.baseline, estimator, scoring.loss)
+    fits = fit_all(estimator, baseline, scoring.loss, setting, rng)
+    curve = measure_learning_curve(fits, setting.design)
+    estimates = estimate(fits, curve, scoring, setting)
+    description = describe(setting, scoring, baseline, fits)
+    evidence = Evidence(
+        spec=setting.spec,
+        table=setting.table,
+        design=setting.design,
+        estimator=estimator,
+        scoring=scoring,
+        fits=fits,
+        curve=curve,
+        estimates=estimates,
+        description=description,
+    )
+    return Examination(
+        estimates=estimates,
+        description=description,
+        warnings=run_checks(evidence),
+        run=Run(loss=scoring.loss.name, record=_in_callers_order(fits.matching, setting)),
+    )
+
+
+def _in_callers_order(record: Record, setting: Setting) -> Record:
+    """So that the run pairs with the caller's columns, and with another audit's run."""
+    positions = setting.table.positions.to_numpy()
+    tested = positions[record.tested]
+    order = np.lexsort((tested, record.split_numbers))
+    # An empty row is never tested, so any of the targets can fill its place.
+    y = np.resize(record.y, len(setting.callers_index))
+    y[positions] = record.y
+    return replace(
+        record,
+        tested=tested[order],
+        predictions=record.predictions[order],
+        losses=record.losses[order],
+        weights=None if record.weights is None else record.weights[order],
+        y=y,
+        index=setting.callers_index,
+    )

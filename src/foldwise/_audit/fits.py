@@ -1,0 +1,170 @@
+"""The fits of an audit: the matching split, and the three runs to set beside it."""
+
+import itertools
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from foldwise._advice import Caution
+from foldwise._audit.baselines import Baseline
+from foldwise._audit.designs.base import FOLDS
+from foldwise._audit.setting import Setting
+from foldwise._engine.dealing import deal_folds, plan_of_folds
+from foldwise._engine.held_out import score_splits
+from foldwise._engine.problem import read_problem
+from foldwise._engine.record import Record
+from foldwise._engine.refit import Refitter
+from foldwise._input.arguments import Positions
+from foldwise._input.estimators import parameters
+from foldwise._input.features import explain_failure
+from foldwise._input.rows import Rows
+from foldwise._input.splits import Plan, read_cv
+from foldwise._scoring.losses import Loss
+from foldwise._scoring.measure import Output
+
+_LEAST_KEPT = 0.8
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReducedFits:
+    """The first repeat of the matching split, on the share `kept` of each training set."""
+
+    record: Record
+    kept: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fits:
+    """The held-out losses of each run of an audit."""
+
+    matching: Record
+    """The model, on the split that matches the question."""
+    random: Record
+    """The model, on shuffled folds. It is `matching` itself if that is shuffled."""
+    baseline: Record
+    """The baseline, on the matching split."""
+    reduced: ReducedFits | None
+    """None if the model could not be fitted to fewer rows."""
+    cautions: tuple[Caution, ...]
+    """What the engine noticed while it fitted the model and the baseline."""
+
+
+def fit_all(
+    estimator: Any, baseline: Baseline, loss: Loss, setting: Setting, rng: np.random.Generator
+) -> Fits:
+    """Make the four runs. They draw from `rng` in turn, so their order fixes the results."""
+    runner = _Runner(estimator, loss, setting, rng)
+    try:
+        matching = runner.matching_run()
+        random = matching if setting.design.structure is None else runner.random_run()
+        baseline_record = runner.baseline_run(baseline.estimator)
+    except (TypeError, ValueError) as error:
+        if cause := explain_failure(setting.table.X, error):
+            raise ValueError(f"{cause} The estimator said: {error}") from error
+        raise
+    return Fits(
+        matching=matching,
+        random=random,
+        baseline=baseline_record,
+        reduced=runner.reduced_run(matching),
+        cautions=tuple(runner.cautions),
+    )
+
+
+class _Runner:
+    """Runs one estimator, and its baseline, on the splits of a design."""
+
+    def __init__(
+        self, estimator: Any, loss: Loss, setting: Setting, rng: np.random.Generator
+    ) -> None:
+        self.estimator = estimator
+        self.loss = loss
+        self.setting = setting
+        self.design = setting.design
+        self.rng = rng
+        self.cautions: list[Caution] = []
+
+        self._model = self._matching_refitter(estimator)
+        self._rows = self._model.rows
+        self._dealt: Plan | None = None
+        if isinstance(self.design.cv, int):
+            self._dealt = self._deal(self._rows, self.design.cv, self.design.repeats)
+
+    def matching_run(self) -> Record:
+        return self._score(self._model, self._matching_plan(), self.cautions)
+
+    def random_run(self) -> Record:
+        """Shuffled folds of single rows. The structure serves only a search's own splitter."""
+        inner = parameters(self.estimator, "cv").values()
+        has_own_splitter = any(hasattr(cv, "split") for cv in inner)
+        structure = self.design.structure if has_own_splitter else None
+        model = self._refitter(self.estimator, structure=structure, imitate=FOLDS)
+        single_rows = replace(self._rows, groups=None)
+        plan = self._deal(single_rows, min(FOLDS, len(single_rows.y)), repeats=1)
+        return self._score(model, plan, cautions=[])
+
+    def baseline_run(self, baseline: Any) -> Record:
+        model = self._matching_refitter(baseline)
+        record = self._score(model, self._matching_plan(), self.cautions)
+        predicts_mean = getattr(baseline, "strategy", None) in ("prior", "mean")
+        if self.setting.stratified and predicts_mean and record.output is not Output.LABELS:
+            # A training set's mean moves against its test set's. Pooled over folds, such
+            # scores would rank the classes worse than chance does.
+            steady = np.full(len(record.tested), record.predictions.mean())
+            return replace(record, predictions=steady)
+        return record
+
+    def reduced_run(self, matching: Record) -> ReducedFits | None:
+        """Drop as large a share again as the training sets already lack, within reason."""
+        n = len(self._rows.y)
+        kept = max(_LEAST_KEPT, matching.train_sizes.mean() / n)
+        test_sizes = matching.test_sizes[0]
+        first_repeat = itertools.islice(self._matching_plan(), len(test_sizes))
+        plan = Plan(
+            n=n,
+            splits=((self._reduce(train, kept), test) for train, test in first_repeat),
+            count=len(test_sizes),
+            n_train=kept * matching.train_sizes.min(),
+            n_test=test_sizes.mean(),
+        )
+        try:
+            record = self._score(self._matching_refitter(self.estimator), plan, cautions=[])
+        except Exception:  # The caller asked for no such fit, so the audit must survive it.
+            return None
+        return ReducedFits(record=record, kept=kept)
+
+    def _reduce(self, train: Positions, kept: float) -> Positions:
+        return self.design.reduced(train, kept, self.rng)
+
+    def _matching_plan(self) -> Plan:
+        """A splitter's splits can be read only once, but it gives the same ones again."""
+        if self._dealt is not None:
+            return self._dealt
+        plan = read_cv(self.design.cv, 1, self._rows)
+        assert isinstance(plan, Plan)
+        return plan
+
+    def _deal(self, rows: Rows, folds: int, repeats: int) -> Plan:
+        strata = rows.y if self.setting.stratified else None
+        return plan_of_folds(deal_folds(rows, folds, repeats, self.rng, strata))
+
+    def _matching_refitter(self, model: Any) -> Refitter:
+        design = self.design
+        return self._refitter(model, structure=design.structure, imitate=design.inner_cv)
+
+    def _refitter(self, model: Any, *, structure: Any, imitate: Any) -> Refitter:
+        """Any search inside the model will `imitate` that split."""
+        table = self.setting.table
+        problem = read_problem(
+            model, table.X, table.y, loss=self.loss, groups=structure, weights=table.weights
+        )
+        return Refitter(problem, rng=self.rng, outer=imitate)
+
+    def _score(self, model: Refitter, plan: Plan, cautions: list[Caution]) -> Record:
+        """Fit and score every split, adding to `cautions` whatever the engine notices."""
+        spec = self.setting.spec
+        run = score_splits(
+            model, plan, n_jobs=spec.n_jobs, progress=spec.progress, on_caution=cautions.append
+        )
+        return run.record

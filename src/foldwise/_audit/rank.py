@@ -1,0 +1,237 @@
+"""`rank`: several audits on the same splits, and the selection bias of coming first."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from foldwise._advice import Caution
+from foldwise._audit.examination import Examination, examine
+from foldwise._audit.render.sentences import ranking_sentence
+from foldwise._audit.results import Ranking, Report, report_of
+from foldwise._audit.setting import Setting, prepare
+from foldwise._audit.spec import Question, Spec
+from foldwise._audit.standings import corrected_winner, gaps_from_best
+from foldwise._inference.interval import IntervalEstimate
+from foldwise._input.arguments import Seed, confidence
+from foldwise._input.spans import Span
+from foldwise._scoring.losses import LossLike
+from foldwise._scoring.metrics import MetricLike
+
+
+def rank(
+    models: Mapping[Any, Any],
+    frame: pd.DataFrame,
+    *,
+    target: Hashable,
+    features: Iterable[Hashable],
+    predict: str,
+    group: Hashable | None = None,
+    time: Hashable | None = None,
+    coords: Iterable[Hashable] | None = None,
+    horizon: Span = None,
+    gap: Span = None,
+    periods: int | str | None = None,
+    at: Any = None,
+    block_size: float | None = None,
+    buffer: float | None = None,
+    baseline: Any = None,
+    sample_weight: Hashable | None = None,
+    loss: LossLike | None = None,
+    metric: MetricLike | None = None,
+    positive: Any = None,
+    threshold: float = 0.5,
+    level: float = 0.95,
+    rng: Seed = None,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+) -> Ranking:
+    """Audit several models on the same splits, and say which is best and by how much.
+
+    The best of several estimates flatters its model, so the winner's figure is corrected for
+    that selection bias. A model that fails is named in a warning, and the rest are ranked.
+    Every argument but `models` is that of `audit`, which explains it more fully.
+
+    Parameters
+    ----------
+    models : dict
+        The estimators or pipelines, by name. They are copied, never fitted.
+    frame : DataFrame
+        The data.
+    target : column name
+        The column to be predicted.
+    features : list of column names
+        The columns that the models may use.
+    predict : {"same_population", "new_groups", "future", "future_new_groups", "new_places"}
+        The rows that the chosen model will meet.
+    group : column name, optional
+        The column that says whose row it is.
+    time : column name, optional
+        The column of times.
+    coords : two column names, optional
+        The columns of coordinates.
+    horizon : number, str or timedelta, optional
+        For the future: how long a model is used before it is refitted.
+    gap : number, str or timedelta, optional
+        For the future: how long a target takes to become known.
+    periods : int or "all", optional
+        For the future: the number of test periods.
+    at : DataFrame or array_like, optional
+        For new places: the places to be predicted.
+    block_size : float, optional
+        For new places, without `at`: the side of a held-out square.
+    buffer : float, optional
+        For new places, without `at`: the least distance from a test row to a training row.
+    baseline : scikit-learn estimator, optional
+        An estimator to beat on the same splits. By default, the loss's best constant.
+    sample_weight : column name, optional
+        A column of weights, for the fits and for every mean loss.
+    loss : str or callable, optional
+        As in `evaluate`. By default ``"squared"``, or ``"zero_one"`` among classifiers.
+    metric : str or callable, optional
+        What to rank by in place of the mean loss, such as ``"auc"``.
+    positive : class label, optional
+        For a metric: the class to be detected.
+    threshold : float, default 0.5
+        For a metric: the least probability that counts as predicting the positive class.
+    level : float, default 0.95
+        The intervals' nominal coverage.
+    rng : int or numpy.random.Generator, optional
+        A seed or generator, for the splits, any unseeded estimator and the correction.
+    n_jobs : int, optional
+        The number of joblib workers, each on one thread. -1 uses every core.
+    progress : bool, optional
+        Whether to show a bar. By default a long job does, in a terminal or notebook.
+
+    Returns
+    -------
+    Ranking
+        The name of the best model, its corrected interval, a sentence, the warnings, and each
+        model's own report.
+
+    Raises
+    ------
+    TypeError
+        If `models` is not a dict with at least one model.
+    ValueError
+        If `audit` would refuse the table or the options. If every model fails, the first one's
+        error is raised.
+
+    See Also
+    --------
+    audit : The same for one model.
+
+    References
+    ----------
+    Tsamardinos, I., Greasidou, E. and Borboudakis, G. (2018). Bootstrapping the out-of-sample
+    predictions for efficient and accurate cross-validation. *Machine Learning*, 107, 1895–1922.
+
+    Examples
+    --------
+    >>> import foldwise as fw
+    >>> from sklearn.linear_model import Lasso, Ridge
+    >>> ranking = fw.rank(
+    ...     {"lasso": Lasso(), "ridge": Ridge()},
+    ...     fw.datasets.census(),
+    ...     target="lweekinc",
+    ...     features=["educ"],
+    ...     predict="same_population",
+    ...     rng=0,
+    ... )
+    >>> ranking.best
+    'ridge'
+    """
+    if not isinstance(models, Mapping) or not models:
+        raise TypeError(f"models must be a dict, as in {{'ridge': Ridge()}}; got {models!r}.")
+    spec = Spec(
+        question=Question.read(predict),
+        target=target,
+        features=features,
+        group=group,
+        time=time,
+        coords=coords,
+        sample_weight=sample_weight,
+        horizon=horizon,
+        gap=gap,
+        periods=periods,
+        at=at,
+        block_size=block_size,
+        buffer=buffer,
+        baseline=baseline,
+        loss=loss,
+        metric=metric,
+        positive=positive,
+        threshold=threshold,
+        level=confidence(level),
+        n_jobs=n_jobs,
+        progress=progress,
+    )
+    generator = np.random.default_rng(rng)
+    setting = prepare(spec, frame, list(models.values()), generator)
+    examined, failures = _examine_each(models, setting, generator)
+    best_first = dict(sorted(examined.items(), key=lambda item: item[1].estimates.cost))
+    estimates = [examination.estimates for examination in best_first.values()]
+    gaps = gaps_from_best(estimates)
+    corrected = corrected_winner(estimates, generator)
+
+    names = list(best_first)
+    winner = best_first[names[0]]
+    reports = {name: report_of(examination) for name, examination in best_first.items()}
+    return Ranking(
+        best=names[0],
+        interval=winner.description.label_estimate(corrected),
+        sentence=ranking_sentence(
+            names=names,
+            close_rivals=_close_rivals(names, gaps),
+            winner=winner.estimates,
+            corrected=corrected,
+            description=winner.description,
+        ),
+        warnings=(*_warnings_of(failures), *winner.warnings),
+        reports=reports,
+        _table=_tabulate(reports, gaps, failed=list(failures)),
+        _description=winner.description,
+    )
+
+
+def _examine_each(
+    models: Mapping[Any, Any], setting: Setting, rng: np.random.Generator
+) -> tuple[dict[Any, Examination], dict[Any, Exception]]:
+    """The examinations of the models that work, and the errors of those that fail."""
+    examined = {}
+    failures = {}
+    for name, model in models.items():
+        try:
+            # Each starts from the same state of the generator, and so meets the same folds.
+            examined[name] = examine(model, setting, deepcopy(rng))
+        except Exception as error:  # A model can fail in any way, and the others still count.
+            failures[name] = error
+    if not examined:
+        raise next(iter(failures.values()))
+    return examined, failures
+
+
+def _close_rivals(names: Sequence[Any], gaps: Sequence[IntervalEstimate]) -> list[Any]:
+    """The models, other than the first, that may be as good as it is."""
+    return [name for name, gap in zip(names[1:], gaps[1:], strict=True) if gap.low <= 0]
+
+
+def _warnings_of(failures: Mapping[Any, Exception]) -> list[Caution]:
+    return [
+        Caution("failed", f"The model “{name}” failed, and is not ranked. {error!r}")
+        for name, error in failures.items()
+    ]
+
+
+def _tabulate(
+    reports: Mapping[Any, Report], gaps: Sequence[IntervalEstimate], failed: Sequence[Any]
+) -> pd.DataFrame:
+    """A row for each report, and an empty one for each model that failed."""
+    table = pd.concat([report.to_frame() for report in reports.values()])
+    table = table.set_axis(list(reports))
+    table["difference"] = [gap.estimate for gap in gaps]
+    table["difference_low"] = [gap.low for gap in gaps]
+    table["difference_high"] = [gap.high for gap in gaps]
+    return table.reindex([*reports, *failed])

@@ -1,0 +1,1 @@
+"""An audit's results as sentences, plain text, HTML and plots. No estimate is computed here."""

@@ -1,0 +1,104 @@
+"""The finding of an audit or of a ranking, worded for a report."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from foldwise._audit import words
+from foldwise._audit.description import Description
+from foldwise._audit.estimates.figures import Estimates
+from foldwise._audit.spec import Question
+
+# Any less would be written as 0%.
+_LEAST_OPTIMISM_SHOWN = 0.005
+
+
+def audit_sentence(estimates: Estimates, description: Description) -> str:
+    """The estimate, the gain, what the interval allows for, and what random folds give."""
+    sentences = [
+        _estimate(estimates, description),
+        _gain(estimates, description),
+        description.design.limits,
+    ]
+    if estimates.still_improving:
+        sentences.append(
+            "The model is still improving with more rows, so the interval reaches lower to "
+            "allow for the final fit’s having them all."
+        )
+    if description.question is not Question.SAME_POPULATION:
+        sentences.append(_random_folds(estimates, description))
+    return " ".join(sentences)
+
+
+def ranking_sentence(
+    *,
+    names: Sequence[Any],
+    close_rivals: Sequence[Any],
+    winner: Estimates,
+    corrected: Estimates,
+    description: Description,
+) -> str:
+    """The first of the `names` won. The `close_rivals` may be as good."""
+    design = description.design
+    style = description.style_beside(winner.matching)
+    fair = corrected.matching
+    if close_rivals:
+        lead = f"The data cannot tell it apart from {words.listed(close_rivals)}."
+    elif len(names) > 1:
+        lead = "It is clearly ahead."
+    else:
+        lead = "It had no rival."
+    return (
+        f"For {design.rows}, “{names[0]}” has the best {description.measure} in predicting "
+        f"{_target(description)}: {style.figure(winner.matching.estimate)}, by "
+        f"{design.procedure}. Allowing for its having been chosen from {len(names)}, expect "
+        f"{style.figure(fair.estimate)} ({words.level(fair)} "
+        f"{description.style_beside(fair).ends(fair)}). {lead} {design.limits}"
+    )
+
+
+def _estimate(estimates: Estimates, description: Description) -> str:
+    interval = estimates.matching
+    style = description.style_beside(interval)
+    target = _target(description)
+    if description.weights is not None:
+        target += ","  # It closes the clause on weights.
+    return (
+        f"For {description.design.rows}, the model’s {description.measure} in predicting "
+        f"{target} is estimated at {style.figure(interval.estimate)} ({words.level(interval)} "
+        f"{style.ends(interval)}), by {description.design.procedure}."
+    )
+
+
+def _gain(estimates: Estimates, description: Description) -> str:
+    gain = estimates.gain
+    style = description.style_beside(estimates.matching)
+    return (
+        f"The baseline, {description.baseline}, scores {style.figure(estimates.baseline)}, so "
+        f"the model’s gain is {style.gain(gain)} ({words.level(gain)} {style.gain_ends(gain)})."
+    )
+
+
+def _random_folds(estimates: Estimates, description: Description) -> str:
+    style = description.style_beside(estimates.matching)
+    clauses = [f"Random folds give {style.figure(estimates.naive)}"]
+    optimism = estimates.optimism
+    if abs(optimism) >= _LEAST_OPTIMISM_SHOWN:
+        flatters = optimism > 0
+        side = "lower" if flatters == estimates.lower_is_better else "higher"
+        clauses.append(f"which is {abs(optimism):.0%} {side}")
+    if description.question.looks_ahead:
+        clauses.append("on the same tested rows")
+    return f"{', '.join(clauses)}."
+
+
+def _target(description: Description) -> str:
+    """As in: “ill” (positive class “yes”, threshold 0.5), weighted by “cost”."""
+    text = f"“{description.target}”"
+    if description.positive is not None:
+        detected = f"positive class “{description.positive}”"
+        if description.threshold is not None:
+            detected += f", threshold {description.threshold:g}"
+        text += f" ({detected})"
+    if description.weights is not None:
+        text += f", weighted by “{description.weights}”"
+    return text

@@ -1,0 +1,60 @@
+"""What every model in an audit or a ranking shares: the table, and how it is split."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from foldwise._audit.designs import choose_design
+from foldwise._audit.designs.base import Design
+from foldwise._audit.spec import Spec
+from foldwise._input.estimators import is_classification
+from foldwise._input.frames import as_plain_pandas
+from foldwise._input.table import Table, in_neutral_order, read_table
+from foldwise._scoring.losses import SQUARED, find_loss
+from foldwise._scoring.models import needs_numeric_target
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Setting:
+    """A question, read against a table."""
+
+    spec: Spec
+    models: Sequence[Any]
+    """Every model that will be examined in this setting."""
+    table: Table
+    """Clean columns, in an order that is not the caller's."""
+    callers_index: pd.Index
+    design: Design
+    stratified: bool
+    """Whether shuffled folds spread the classes evenly, as a metric of classes needs."""
+
+
+def prepare(
+    spec: Spec, frame: pd.DataFrame, models: Sequence[Any], rng: np.random.Generator
+) -> Setting:
+    """Read the table, and choose the split that matches the question."""
+    frame = as_plain_pandas(frame)
+    classifies = any(is_classification(model) for model in models)
+    loss = find_loss(spec.loss or SQUARED)
+    table = read_table(
+        frame,
+        target=spec.target,
+        features=spec.features,
+        group=spec.group,
+        time=spec.time,
+        coords=spec.coords,
+        sample_weight=spec.sample_weight,
+        numeric_target=not classifies and needs_numeric_target(loss, models[0]),
+    )
+    table = in_neutral_order(table, rng)
+    return Setting(
+        spec=spec,
+        models=models,
+        table=table,
+        callers_index=frame.index,
+        design=choose_design(spec, table, models, rng),
+        stratified=bool(spec.metric) and (classifies or table.y.nunique() == 2),
+    )
