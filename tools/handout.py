@@ -1,137 +1,14 @@
 """Zip some exercises with what a student needs to run them. Run by `make handout`."""
 
 import argparse
-import shutil
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
-import nbformat
-from nbgrader.utils import compute_checksum
-
-from tools.course.cases import TOOLS_CELL
-from tools.course.cases.bank import ANY_ID, Bank, practice_file
-from tools.course.coursework import Coursework, read_coursework
 from tools.course.errors import GradingError
-from tools.course.exercises import SOURCE, assignments, choose, generate, number, unlink
-from tools.course.questions import only
-from tools.notebooks import ROOT, read
-
-INSTRUCTIONS = """\
-# What Cross-Validation Measures: exercises
-
-{contents}
-
-## Install
-
-You need Python 3.11 or later. Unzip this folder, open a terminal in it, and run these lines.
-The second downloads the libraries, and takes a few minutes. After that you can work offline.
-
-On macOS or Linux:
-
-    python3 -m venv .venv
-    .venv/bin/python -m pip install -r requirements.txt
-    .venv/bin/jupyter lab exercises
-
-On Windows:
-
-    py -m venv .venv
-    .venv\\Scripts\\python -m pip install -r requirements.txt
-    .venv\\Scripts\\jupyter lab exercises
-
-Next time, you need only the last line. The course's package, `foldwise`, is installed from this
-folder. It is not on PyPI, so never install it by name.
-
-## Work
-
-Replace any "Write your code here", and the line that follows it, with your answer. Then run
-the check below it. A check says if it passes, and suggests why if it fails. To write in
-a cell that says "Write your answer here", double-click it. You may add cells of your own, but
-keep each answer under its question, and above its check.
-
-When the work is marked, the checks are put back as they were, and your functions are also tried
-on other inputs. Only this folder's libraries are installed there, and nobody answers `input()`.
-
-## Hand in
-
-Choose Kernel > Restart Kernel and Run All Cells, see that the checks pass, and save. Hand in
-each `.ipynb` file itself, not a PDF or a web page.
-"""
-
-OWN_CASE = """
-
-In "Your own case", give `my_case` {id}. Use the notebook in this folder, and keep its `case`
-file beside it, on Binder or Colab too. The book's own copy has only the practice case. The
-check says if your report is complete, and only for the practice case if it is right."""
-
-REQUIREMENTS = """\
-# The course's package, from this folder, and JupyterLab, at the versions used for marking.
--c constraints.txt
-.
-jupyterlab
-"""
-
-
-def make_handout(names: list[str], out: Path, *, source: Path = SOURCE) -> Path:
-    """Write the zip of whole chapters into the folder `out`, and return its path."""
-    title = "exercises-" + "-".join(f"{number(name):02}" for name in names)
-    return _pack(names, out / title, source, None)
-
-
-def hand_out(work: Coursework, out: Path, *, source: Path = SOURCE) -> Path:
-    """The same for an assignment."""
-    return _pack(list(work.questions), out / work.slug, source, work)
-
-
-def _prepare(path: Path, work: Coursework | None) -> None:
-    """Leave in a blank notebook, and beside it, only what is set."""
-    notebook, name = read(path), path.stem
-    if work:
-        notebook.cells = only(notebook, work.labels[name])
-        path.with_name(practice_file(name)).unlink(missing_ok=True)
-    for cell in notebook.cells:
-        if cell.cell_type == "markdown":
-            cell.source = unlink(cell.source)
-        elif work and cell.id == TOOLS_CELL:
-            bank = Bank(name, work.secret)
-            path.with_name(bank.file_name).write_text(bank.text(work.student_id), "utf-8")
-            cell.source = cell.source.replace(practice_file(name), bank.file_name)
-            cell.metadata.nbgrader.checksum = compute_checksum(cell)
-    nbformat.write(notebook, path)
-
-
-def _contents(names: list[str], work: Coursework | None) -> str:
-    lines = [f"- `exercises/{name}/{name}.ipynb`" for name in names]
-    if not work:
-        return "\n".join(lines)
-    for index, name in enumerate(names):
-        each = zip(work.numbers(name), work.questions[name], strict=True)
-        lines[index] += "".join(f"\n  - Exercise {n} ({q.points:g} points)" for n, q in each)
-    own = OWN_CASE.format(id=work.student_id or ANY_ID) * bool(work.secret and work.cases)
-    return "\n".join([f"{work.title}, for {work.out_of:g} points:\n", *lines]) + own
-
-
-def _pack(names: list[str], stem: Path, source: Path, work: Coursework | None) -> Path:
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch, stem.name)
-        # From solutions/, which marking uses too: exercises/ may be stale, or filled in.
-        generate(folder / "exercises", names, source=source)
-        for name in names:
-            _prepare(folder / "exercises" / name / f"{name}.ipynb", work)
-
-        debris = shutil.ignore_patterns("__pycache__", ".*")
-        shutil.copytree(ROOT / "src/foldwise", folder / "src/foldwise", ignore=debris)
-        for file in ("pyproject.toml", "LICENSE"):
-            shutil.copy(ROOT / file, folder)
-        pins = (ROOT / "requirements.txt").read_text("utf-8").splitlines(keepends=True)
-        for file, text in {
-            "README.md": INSTRUCTIONS.format(contents=_contents(names, work)),
-            "requirements.txt": REQUIREMENTS,
-            "constraints.txt": "".join(line for line in pins if "==" in line),
-        }.items():
-            (folder / file).write_text(text, "utf-8")
-        return Path(shutil.make_archive(str(stem.resolve()), "zip", scratch, stem.name))
+from tools.course.exercise_sets import assignments, choose
+from tools.course.handing_out import hand_out, hand_out_chapters
+from tools.notebooks import ROOT
 
 
 def main() -> None:
@@ -146,16 +23,19 @@ def main() -> None:
         parser.error("name either chapters or an assignment, and not both")
     try:
         if options.assignment:
-            work = read_coursework(options.assignment.expanduser())
-            for caution in work.cautions():
-                print(caution, file=sys.stderr)
-            print(hand_out(work, options.out))
+            path = hand_out(options.assignment.expanduser(), options.out, say=_aside)
         else:
-            print(make_handout(choose(options.chapters, assignments()), options.out))
+            path = hand_out_chapters(choose(options.chapters, assignments()), options.out)
     except (GradingError, ValueError, OSError) as error:
         sys.exit(str(error))
     except subprocess.CalledProcessError:
         sys.exit("nbgrader could not make the exercises from solutions/. Its reason is above.")
+    print(path)
+
+
+def _aside(text: str) -> None:
+    """The standard output holds the zip's path alone, for a script to read."""
+    print(text, file=sys.stderr)
 
 
 if __name__ == "__main__":

@@ -1,18 +1,31 @@
 """An assignment file: which exercises are set, and the secret of each student's own case."""
 
 import re
-import tomllib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+
+from pydantic import Field
 
 from tools.course.errors import GradingError
-from tools.course.exercises import SOURCE, assignments, choose, number
+from tools.course.exercise_sets import DASH, SOURCE, assignments, choose, notebook_path, number
 from tools.course.questions import Question, questions
+from tools.course.secret import stored_secret
+from tools.course.toml_files import Table, Text, read_toml
 from tools.notebooks import read
 
-KEYS = ["title", "exercises", "secret", "student_id", "column", "maximum"]
-SHORT_SECRET = 12
+# Exercise 3.1 with a decimal comma, or chapters 3 and 1.
+AMBIGUOUS = re.compile(r"(?<![\d.])(\d+),(\d+)(?![\d.])")
+EXERCISE = re.compile(r"0*(\d+\.\d+)")
+
+
+class AssignmentFile(Table):
+    title: Text | int
+    exercises: list[str | int | float] | str | int | float = Field(default_factory=list)
+    secret: Text | int | None = None
+    student_id: Text | int | None = None
+    column: Text | int | None = None
+    maximum: float | None = Field(default=None, gt=0, lt=1e9)
 
 
 @dataclass(frozen=True)
@@ -42,68 +55,71 @@ class Coursework:
         return "-".join(re.findall(r"[^\W_]+", self.title.lower()))[:60] or "assignment"
 
     def numbers(self, name: str) -> list[str]:
-        return [_number(name, question) for question in self.questions[name]]
-
-    def cautions(self) -> list[str]:
-        """Ways in which it may protect less than its author thinks."""
-        if self.cases and not self.secret:
-            return ["There is no secret, so all get the practice case, whose answer is public."]
-        if self.secret and not self.cases:
-            return ["The secret does nothing, since no exercise 'Your own case' is set."]
-        if 0 < len(self.secret) < SHORT_SECRET:
-            return ["So short a secret could be guessed. Use four or five random words."]
-        return []
+        return [exercise_number(name, question) for question in self.questions[name]]
 
 
-def _number(name: str, question: Question) -> str:
+def exercise_number(name: str, question: Question) -> str:
     return f"{number(name)}.{question.label.removeprefix('Q')}"
 
 
-def _questions(name: str, source: Path) -> list[Question]:
-    return questions(read(source / name / f"{name}.ipynb"))
+def all_questions(*sources: Path) -> dict[str, list[Question]]:
+    """By chapter, from the last of these folders of solutions that has it."""
+    paths = {name: notebook_path(each, name) for each in sources for name in assignments(each)}
+    return {name: questions(read(path)) for name, path in sorted(paths.items())}
 
 
-def whole_chapter(name: str, source: Path = SOURCE) -> Coursework:
+def whole_chapter(name: str, every: Mapping[str, list[Question]]) -> Coursework:
     """What counts when there is no assignment file."""
-    return Coursework("", {name: [q for q in _questions(name, source) if not q.case]})
+    return Coursework("", {name: [q for q in every[name] if not q.case]})
 
 
-def read_coursework(path: Path, source: Path = SOURCE) -> Coursework:
+def read_coursework(
+    path: Path, every: Mapping[str, list[Question]] | None = None
+) -> Coursework:
+    """`every` has the questions to choose from, by default those of solutions/."""
     try:
-        return _parse(tomllib.loads(path.read_text("utf-8-sig")), source)
-    except FileNotFoundError:
-        raise GradingError(f"There is no assignment file {path}.") from None
-    except (tomllib.TOMLDecodeError, UnicodeError) as error:
-        raise GradingError(
-            f"{path} cannot be read: {error}. Save it as plain UTF-8 text, with straight "
-            'quotation marks, in lines such as: title = "Week 3"'
-        ) from None
+        written = read_toml(path, AssignmentFile)
+    except ValueError as error:
+        raise GradingError(str(error)) from None
+    written_secret = _text(written.secret)
+    try:
+        chosen = _chosen(
+            _words(written.exercises),
+            every or all_questions(SOURCE),
+            with_cases=bool(written_secret),
+        )
     except ValueError as error:
         raise GradingError(f"{path}: {error}") from None
+    return Coursework(
+        title=_text(written.title),
+        questions=chosen,
+        secret=written_secret or stored_secret(path),
+        student_id=_text(written.student_id),
+        column=_text(written.column),
+        maximum=written.maximum,
+    )
 
 
-def _parse(written: dict[str, Any], source: Path) -> Coursework:
-    given = {key.lower().replace("-", "_"): value for key, value in written.items()}
-    if len(given) < len(written):
-        raise ValueError("A key is given twice.")
-    if unknown := [key for key in given if key not in KEYS]:
-        raise ValueError(f"There is no key {unknown[0]!r}. The keys are: {', '.join(KEYS)}.")
-    listed, maximum = given.pop("exercises", []), given.pop("maximum", None)
-    for key, value in ({"title": ""} | given).items():
-        if type(value) not in (str, int) or not str(value).strip():
-            raise ValueError(f'Give the {key} as some text, in a line such as: {key} = "..."')
-    if maximum is not None and not (type(maximum) in (int, float) and 0 < maximum < 1e9):
-        raise ValueError(f"The maximum must be a positive number, and not {maximum!r}.")
-    texts = {key: str(value).strip() for key, value in given.items()}
-    words = " ".join(map(str, listed)) if isinstance(listed, list) else str(listed)
-    chosen = _chosen(words.replace(",", " ").split(), "secret" in texts, source)
-    return Coursework(questions=chosen, maximum=maximum, **texts)
+def _text(value: str | int | None) -> str:
+    return "" if value is None else str(value).strip()
 
 
-def _chosen(words: list[str], with_cases: bool, source: Path) -> dict[str, list[Question]]:
-    """A whole chapter includes its own case only where a secret makes that worth marking."""
-    every = {name: _questions(name, source) for name in assignments(source)}
-    known = {_number(name, q): (name, q) for name, each in every.items() for q in each}
+def _words(listed: list[str | int | float] | str | int | float) -> list[str]:
+    text = " ".join(map(str, listed)) if isinstance(listed, list) else str(listed)
+    if unclear := AMBIGUOUS.search(text):
+        first, second = unclear.groups()
+        raise ValueError(
+            f'"{unclear[0]}" is ambiguous. Write "{first}.{second}" for that exercise, or '
+            f'"{first}", "{second}" for the two chapters.'
+        )
+    return re.sub(r"\s*([-–])\s*", r"\1", text).replace(",", " ").split()
+
+
+def _chosen(
+    words: list[str], every: Mapping[str, list[Question]], *, with_cases: bool
+) -> dict[str, list[Question]]:
+    """`with_cases` says whether a whole chapter includes its own case."""
+    known = {exercise_number(name, q): (name, q) for name, each in every.items() for q in each}
     valid = (
         f'The exercises are {", ".join(known)}. A chapter, such as "3", sets all of its own.'
     )
@@ -111,13 +127,22 @@ def _chosen(words: list[str], with_cases: bool, source: Path) -> dict[str, list[
         raise ValueError(f'List some, as in: exercises = ["3.1", "3.2"]. {valid}')
     picked = set()
     for word in words:
-        if word.lstrip("0") in known:
-            picked.add(known[word.lstrip("0")])
+        if numbers := _exercises_named(word, list(known)):
+            picked.update(known[each] for each in numbers)
             continue
         try:
             names = choose([word], list(every))
         except ValueError:
             raise ValueError(f"There is no exercise {word!r}. {valid}") from None
-        picked |= {(n, q) for n in names for q in every[n] if with_cases or not q.case}
+        picked |= {(name, q) for name in names for q in every[name] if with_cases or not q.case}
     kept = {name: [q for q in each if (name, q) in picked] for name, each in every.items()}
     return {name: each for name, each in kept.items() if each}
+
+
+def _exercises_named(word: str, numbers: list[str]) -> list[str]:
+    """Those that `3.1` or `3.1-3.3` names, or none if it is not such a word."""
+    ends = [EXERCISE.fullmatch(end) for end in DASH.split(word, 1)]
+    if not all(end and end[1] in numbers for end in ends):
+        return []
+    positions = [numbers.index(end[1]) for end in ends]
+    return numbers[min(positions) : max(positions) + 1]

@@ -7,56 +7,28 @@ import sys
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
+from urllib.parse import unquote
 
-from tools.notebooks import ROOT
+import nbformat
+from nbgrader.utils import compute_checksum
+
+from tools.course.cases import CHECK_CELL
+from tools.course.exercise_sets import SOURCE, assignments, data_files, notebook_path
+from tools.course.check_text import enclosed
+from tools.course.questions import is_check
+from tools.notebooks import ROOT, read
+from tools.writing import write_whole
 
 COMMAND = ["nbgrader", "generate_assignment", "[0-9]*", "--log-level=WARN"]
-SOURCE = ROOT / "solutions"
 LOCAL_LINK = re.compile(r"(?<!!)\[([^\[\]]+)\]\(\.\./[^)\s]*\)")
-
-
-def assignments(source: Path = SOURCE) -> list[str]:
-    """The names of the sets of exercises, such as `03-repetition-spread`."""
-    folders = sorted(source.glob("[0-9]*"))
-    return [folder.name for folder in folders if (folder / f"{folder.name}.ipynb").exists()]
-
-
-def number(name: str) -> int:
-    """The chapter that a set of exercises goes with."""
-    return int(name.split("-")[0])
-
-
-def choose(words: list[str], available: list[str]) -> list[str]:
-    """The sets of exercises that `3 4`, `3,4`, `1-4` or `capstone` names."""
-    known = {}
-    for name in available:
-        known |= dict.fromkeys([str(number(name)), name, name.split("-", 1)[-1]], name)
-    chosen = set()
-    for word in " ".join(words).replace(",", " ").lower().split():
-        span = re.fullmatch(r"(\d+)[-–](\d+)", word)
-        ends = [key.lstrip("0") if key.isdigit() else key for key in _ends(span, word)]
-        if not set(ends) <= set(known):
-            raise ValueError(f"There is no chapter {word!r}. {_choices(available)}")
-        first, *_, last = sorted(available.index(known[key]) for key in ends)
-        chosen.update(available[first : last + 1])
-    if not chosen:
-        raise ValueError(f'Name the chapters, as in CHAPTERS="3 4". {_choices(available)}')
-    return sorted(chosen)
-
-
-def _ends(span: re.Match[str] | None, word: str) -> tuple[str, ...]:
-    return span.groups() if span else (word, word)
-
-
-def _choices(available: list[str]) -> str:
-    return f"Choose by number from: {', '.join(available)}."
 
 
 def unlink(markdown: str) -> str:
     """Turn links to the rest of the repository into words, for use away from it."""
 
     def words(link: re.Match[str]) -> str:
-        return link[1] + " of the book" * bool(re.fullmatch(r"[Cc]hapter \d+", link[1]))
+        text = link[1]
+        return f"{text} of the book" if re.fullmatch(r"[Cc]hapter \d+", text) else text
 
     return LOCAL_LINK.sub(words, markdown)
 
@@ -70,20 +42,40 @@ def generate(
 ) -> None:
     """Write the student notebooks, leaving any other file in `destination` alone.
 
-    With `db_url`, nbgrader also records their cells and hidden checks in that gradebook.
+    With `db_url`, nbgrader also records their cells in that gradebook.
     """
+    names = assignments(source) if names is None else list(names)
     database = f"--CourseDirectory.db_url={db_url}" if db_url else "--no-db"
     # nbgrader empties the folders that it writes to, and a student's copy may be in one.
-    with tempfile.TemporaryDirectory() as course:
-        for name in assignments(source) if names is None else names:
-            folder = Path(course, "solutions", name)
-            # Data files go too. Any other notebook is a draft or a backup, and holds answers.
-            debris = shutil.ignore_patterns("*.ipynb*", ".*", "__pycache__")
-            shutil.copytree(source / name, folder, ignore=debris)
-            shutil.copy(source / name / f"{name}.ipynb", folder)
+    with tempfile.TemporaryDirectory() as scratch:
+        course = Path(scratch)
+        for name in names:
+            copy = notebook_path(course / "solutions", name)
+            write_whole(copy, notebook_path(source, name).read_bytes())
+            for file, content in data_files(source / name).items():
+                write_whole(copy.parent / file, content)
         shutil.copy(ROOT / "nbgrader_config.py", course)
         subprocess.run([sys.executable, "-m", *COMMAND, database], cwd=course, check=True)
-        shutil.copytree(Path(course, "exercises"), destination, dirs_exist_ok=True)
+        for name in names:
+            _finish(notebook_path(course / "exercises", name))
+        shutil.copytree(course / "exercises", destination, dirs_exist_ok=True)
+
+
+def _finish(path: Path) -> None:
+    """Enclose each check, and remove the pictures that went with a model answer."""
+    notebook = read(path)
+    for cell in notebook.cells:
+        if is_check(cell) and cell.id != CHECK_CELL:
+            cell.source = enclosed(cell.source)
+            cell.metadata.nbgrader.checksum = compute_checksum(cell)
+        if "attachments" in cell and cell.metadata.get("nbgrader", {}).get("solution"):
+            shown = unquote(cell.source)
+            cell.attachments = {
+                name: picture
+                for name, picture in cell.attachments.items()
+                if f"attachment:{name}" in shown
+            }
+    nbformat.write(notebook, path)
 
 
 if __name__ == "__main__":

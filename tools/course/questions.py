@@ -1,22 +1,18 @@
-"""What a chapter's exercises look like, and how to recognise them in a student's cells."""
+"""The questions of a chapter's exercises, and the cells that belong to each."""
 
 import re
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
-from pathlib import Path
 
 from nbformat import NotebookNode
 from nbgrader import utils
 
 from tools.course.cases import CHECK_CELL
 from tools.course.digests import digest
-from tools.course.exercises import assignments
-from tools.notebooks import COLAB_CELL, read
+from tools.notebooks import COLAB_CELL
 
 SET_UP = ("title", COLAB_CELL, "setup")
-DEFINITION = re.compile(r"^(?:def|class) +(\w+)", re.MULTILINE)
-HEADING = re.compile(r"^#{1,2} +(.*\S)", re.MULTILINE)
+ADDED_PREFIX = "added-"
 
 
 @dataclass(frozen=True)
@@ -32,9 +28,23 @@ class Question:
         """Is it the student's own case, which is marked from its report and never run?"""
         return self.cell == CHECK_CELL
 
+    @property
+    def coded(self) -> bool:
+        """Is it marked by running a check?"""
+        return not self.written and not self.case
+
 
 def grade_id(cell: NotebookNode) -> str | None:
     return cell.metadata.get("nbgrader", {}).get("grade_id")
+
+
+def is_check(cell: NotebookNode) -> bool:
+    return cell.cell_type == "code" and utils.is_grade(cell) and not utils.is_solution(cell)
+
+
+def is_added(cell: NotebookNode) -> bool:
+    """Was it put in by the student?"""
+    return cell.id.startswith(ADDED_PREFIX)
 
 
 def questions(notebook: NotebookNode) -> list[Question]:
@@ -44,18 +54,28 @@ def questions(notebook: NotebookNode) -> list[Question]:
         if utils.is_solution(cell):
             answers.append(grade_id(cell))
         if utils.is_grade(cell) or utils.is_task(cell):
-            written = utils.is_solution(cell) or utils.is_task(cell)
-            points = float(cell.metadata.nbgrader.points)
-            label = f"Q{len(found) + 1}"
-            found.append(Question(label, grade_id(cell), tuple(answers), points, written))
+            question = Question(
+                label=f"Q{len(found) + 1}",
+                cell=grade_id(cell),
+                answers=tuple(answers),
+                points=float(cell.metadata.nbgrader.points),
+                written=utils.is_solution(cell) or utils.is_task(cell),
+            )
+            found.append(question)
             answers = []
     return found
+
+
+def labels_by_cell(notebook: NotebookNode) -> dict[str, str]:
+    """For the id of each answer and check, the label of its question."""
+    return {cell: q.label for q in questions(notebook) for cell in (q.cell, *q.answers)}
 
 
 def sections(notebook: NotebookNode) -> list[str]:
     """For each cell, the label of its question, or nothing if it comes before them all."""
     ids = [grade_id(cell) for cell in notebook.cells]
-    labels, after = [""] * len(ids), 0
+    labels = [""] * len(ids)
+    after = 0
     for question in questions(notebook):
         first = ids.index((*question.answers, question.cell)[0])
         headed = [index for index in range(after, first) if _opens(notebook.cells[index])]
@@ -70,19 +90,20 @@ def _opens(cell: NotebookNode) -> bool:
     return given and bool(re.search(r"(?m)^## ", cell.source))
 
 
-def is_added(cell: NotebookNode) -> bool:
-    return cell.id.startswith("added-")
-
-
 def only(notebook: NotebookNode, labels: Collection[str]) -> list[NotebookNode]:
     """The cells of these questions, those that all share, and any that a student added."""
     # A case has its own story, so on its own it needs nothing but the set-up.
-    alone = all(q.case for q in questions(notebook) if q.label in labels)
-    return [
-        cell
-        for cell, label in zip(notebook.cells, sections(notebook), strict=True)
-        if is_added(cell) or (label in labels if label else not alone or cell.id in SET_UP)
-    ]
+    case_alone = all(q.case for q in questions(notebook) if q.label in labels)
+
+    def is_kept(cell: NotebookNode, label: str) -> bool:
+        if is_added(cell):
+            return True
+        if label:
+            return label in labels
+        return cell.id in SET_UP or not case_alone
+
+    placed = zip(notebook.cells, sections(notebook), strict=True)
+    return [cell for cell, label in placed if is_kept(cell, label)]
 
 
 def answer(notebook: NotebookNode, question: Question) -> str:
@@ -94,43 +115,3 @@ def answer(notebook: NotebookNode, question: Question) -> str:
         for picture in cell.get("attachments", {}).values()
     ]
     return "\n\n".join([cell.source.strip() for cell in cells] + pictures)
-
-
-def signs(cells: list[NotebookNode]) -> set[str]:
-    """Several kinds of sign, since an editor may strip any one of them."""
-    found = set()
-    for cell in cells:
-        if name := grade_id(cell):
-            found.add(f"id {name}")
-        pattern = DEFINITION if cell.cell_type == "code" else HEADING
-        found.update(pattern.findall(cell.source))
-    return found
-
-
-class Catalogue:
-    """Every set of exercises in a folder of solutions."""
-
-    def __init__(self, source: Path) -> None:
-        self.names = assignments(source)
-        every = {
-            name: signs(read(source / name / f"{name}.ipynb").cells) for name in self.names
-        }
-        counts = Counter(sign for found in every.values() for sign in found)
-        self._signs = {name: {s for s in every[name] if counts[s] == 1} for name in every}
-
-    def recognise(self, cells: list[NotebookNode]) -> list[str]:
-        """The sets that these cells come from, likeliest first. One sign may be chance."""
-        seen = signs(cells)
-        scores = Counter({name: len(seen & own) for name, own in self._signs.items()})
-        return [name for name, score in scores.most_common() if score >= 2]
-
-    def part(self, cells: list[NotebookNode], name: str) -> list[NotebookNode]:
-        """Of chapters pasted into one notebook, the cells that are under no other's heading."""
-        kept, inside = [], True
-        for cell in cells:
-            seen = signs([cell]) if cell.cell_type == "markdown" else set()
-            headings = {sign for sign in seen if not sign.startswith("id ")}
-            owners = {each for each, own in self._signs.items() if headings & own}
-            inside = name in owners if owners else inside
-            kept += [cell] * inside
-        return kept

@@ -39,8 +39,9 @@ class Raised(BaseModel):
 
     name: str = Field(max_length=MAX_TEXT)
     message: str = Field(max_length=MAX_TEXT)
-    families: list[str] = []  # the built-in classes that it descends from, nearest first
-    missing: str = ""  # the name that a NameError is about
+    traceback: str = Field(max_length=MAX_TEXT)
+    families: list[str]  # the built-in classes that it descends from, nearest first
+    missing: str  # the name that a NameError is about
 
 
 class Reply(BaseModel):

@@ -29,13 +29,16 @@ class Watch:
         self._limits = limits
         self._scratch = scratch
         self._deadline = float("inf")
+        self._looking = threading.Lock()
         self._done = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
         self._thread.start()
 
     def start_clock(self, seconds: float) -> None:
-        self._deadline = time.monotonic() + seconds
-        self.breach = None
+        with self._looking:
+            self._deadline = time.monotonic() + seconds
+            if self.breach and self.breach.kind is Kind.TIMED_OUT:
+                self.breach = None
 
     def stop(self) -> None:
         self._done.set()
@@ -44,7 +47,7 @@ class Watch:
     def _watch(self) -> None:
         while not self._done.wait(INTERVAL):
             # The process may end at any moment.
-            with suppress(psutil.Error):
+            with self._looking, suppress(psutil.Error):
                 self._look()
 
     def _look(self) -> None:

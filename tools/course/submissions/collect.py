@@ -1,94 +1,71 @@
-"""Read the files that were sent, and sort them into submissions and problems."""
+"""Sort the files that were sent into submissions and problems."""
 
 import json
 import re
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+from pathlib import Path, PurePosixPath
 
-from nbformat import NotebookNode, from_dict
-
-from tools.course.questions import Catalogue
+from tools.course.notes import Kind, Note, Status
+from tools.course.submissions.catalogue import Catalogue
+from tools.course.submissions.cells import NotGradable, read_cells
 from tools.course.submissions.files import File, find_files
-from tools.course.submissions.names import Student, senders
+from tools.course.submissions.names import Sender, Student, senders
 
 # What a hand-out or a platform's download brings with it.
 PACKAGING = re.compile(
     r"(^|/)(src/foldwise/.*|README\.md|LICENSE|pyproject\.toml|(requirements|constraints)\.txt)$"
-    r"|_attempt_[\d-]+\.txt$|^index\.html$|\bcase-\d\d[\da-f-]*\.json$"
+    r"|_\d{4}(-\d\d){5}\.txt$|^index\.html$|\bcase-\d\d[\da-f-]*\.json$"
 )
-NOT_READ = "not read"  # the status of other files that came with a notebook
+# Of the files that are put beside one notebook.
+MAX_OWN_FILES = 200
+MAX_OWN_BYTES = 50_000_000
 
 
 @dataclass
 class Submission:
-    student: Student
+    """One student's notebook for one chapter."""
+
+    sender: Sender
     assignment: str
     file: str
     data: bytes
-    order: tuple[tuple[int, ...], ...] = ()  # larger is later
-    notes: list[str] = field(default_factory=list)
-    late: bool = False
-    labelled: bool = False  # by a platform
+    modified: tuple[int, ...]
+    notes: list[Note]
+    own_files: dict[str, bytes] = field(default_factory=dict)  # by their paths from it
+
+    @property
+    def student(self) -> Student:
+        return self.sender.student
+
+    @property
+    def order(self) -> tuple[tuple[int, ...], ...]:
+        """Larger is later."""
+        return (self.sender.attempt, self.modified)
 
 
 @dataclass(frozen=True)
 class Problem:
     """A file that gets a row and no marks."""
 
-    student: str
-    id: str
+    student: Student
     file: str
-    cause: str
-    status: str = "not graded"
+    notes: list[Note]
+    status: Status = Status.NOT_GRADED
     assignment: str = ""
-    reference: str = ""
-
-    @classmethod
-    def of(cls, student: Student, file: str, cause: str, **rest: str) -> "Problem":
-        return cls(student.name, student.id, file, cause, reference=student.reference, **rest)
 
 
-def read_cells(data: bytes) -> list[NotebookNode]:
-    """A notebook's cells, without outputs or tags. Raises ValueError if it has none.
+@dataclass(frozen=True)
+class _Other:
+    """A file that is not a notebook, and does not claim to be."""
 
-    nbformat would refuse many a notebook whose answers can be read perfectly well.
-    """
-    if not data.strip():
-        raise ValueError("The file is empty.")
-    try:
-        notebook = json.loads(data)
-    except (ValueError, RecursionError) as error:
-        raise ValueError(f"The file is corrupt, or not a notebook ({error}).") from None
-    try:
-        cells = [_cell(cell) for cell in notebook["cells"]]
-    except (AttributeError, KeyError, TypeError):
-        raise ValueError("The file is JSON, but does not hold a notebook's cells.") from None
-    if not any(cell.source.strip() for cell in cells):
-        raise ValueError("The notebook is empty.")
-    return cells
+    file: File
+    sender: Sender
 
-
-def _cell(saved: dict[str, Any]) -> NotebookNode:
-    metadata = saved.get("metadata") or {}
-    grading = metadata.get("nbgrader") or {}
-    source = "".join(saved.get("source") or "").replace("\r\n", "\n")
-    return from_dict(
-        {
-            "cell_type": "code" if saved["cell_type"] == "code" else "markdown",
-            "id": str(saved.get("id") or metadata.get("id")),
-            "source": source.encode(errors="replace").decode(),
-            "metadata": {"nbgrader": grading}
-            if isinstance(grading.get("grade_id"), str)
-            else {},
-            "attachments": {
-                name: {kind: "".join(data) for kind, data in picture.items()}
-                for name, picture in (saved.get("attachments") or {}).items()
-            },
-        }
-    )
+    @property
+    def path(self) -> str:
+        return str(self.file.path)
 
 
 def collect(
@@ -105,59 +82,104 @@ def collect(
     files = [file for file in find_files(root) if root / file.path not in ignore]
     contents = {file.path: file.data for file in files if file.data}
     sent_by = senders([file.path for file in files], catalogue.names, contents)
-    submissions, problems = [], []
+    submissions = []
+    problems = []
     others = defaultdict(list)
     for file in files:
-        sender, path = sent_by[file.path], str(file.path)
-        student = sender.student
+        sender = sent_by[file.path]
         try:
-            parts, unread = _parts(file, catalogue, chapters)
-        except ValueError as error:
-            if file.problem or "ipynb" in file.path.name.lower():
-                problems.append(Problem.of(student, path, str(error)))
+            submissions += _submissions(file, sender, catalogue, chapters)
+        except NotGradable as error:
+            if file.problem or file.is_called_notebook:
+                problems.append(Problem(sender.student, str(file.path), [error.cause]))
             else:
-                others[student.key].append((student, path))
-            continue
-        notes = [sender.note] if sender.note else []
-        notes += [f"It also holds cells of {name}, which was not graded." for name in unread]
-        order = (sender.attempt, file.modified)
-        submissions += [
-            Submission(student, name, path, data, order, [*notes], sender.late, sender.labelled)
-            for name, data in parts.items()
-        ]
+                others[sender.student.key].append(_Other(file, sender))
 
+    reported = {problem.student.key for problem in problems}
     for key, sent in others.items():
-        student = sent[0][0]
-        paths = [path for _, path in sent if not PACKAGING.search(path)]
-        theirs = [submission for submission in submissions if submission.student.key == key]
-        for submission in theirs if paths else []:
-            submission.notes.append(f"Also sent, and not read: {_list(paths)}.")
-        if theirs and paths and chapters:
-            problems.append(Problem.of(student, _list(paths), "", status=NOT_READ))
-        reported = any(Student(p.student, p.id, p.reference).key == key for p in problems)
-        if not theirs and (paths or not reported) and sent[0][1] != "index.html":
-            cause = "No notebook of exercises was sent. Ask for the .ipynb file."
-            listed = _list(paths or [sent[0][1]])
-            problems.append(Problem.of(student, listed, cause))
+        student = sent[0].sender.student
+        extras = [other for other in sent if not PACKAGING.search(other.path)]
+        notebooks = [each for each in submissions if each.student.key == key]
+        for submission in notebooks:
+            _add_own_files(submission, extras)
+        if notebooks and extras and chapters:
+            problems.append(Problem(student, _listed(extras), [], Status.NOT_READ))
+        needs_a_row = bool(extras) or key not in reported
+        if not notebooks and needs_a_row and sent[0].path != "index.html":
+            listed = _listed(extras or sent[:1])
+            problems.append(Problem(student, listed, [Note(Kind.NO_NOTEBOOK)]))
     return submissions, problems
 
 
-def _parts(
-    file: File, catalogue: Catalogue, chapters: Collection[str]
-) -> tuple[dict[str, bytes], list[str]]:
-    """A notebook for each chapter to be graded, and the chapters that are passed over."""
+def _submissions(
+    file: File, sender: Sender, catalogue: Catalogue, chapters: Collection[str]
+) -> list[Submission]:
+    """One for each of the file's chapters that is to be graded."""
     if file.data is None:
-        raise ValueError(file.problem or "The file is not a notebook.")
+        raise NotGradable(file.problem or Note(Kind.NO_NOTEBOOK))
     cells = read_cells(file.data)
-    if not (names := catalogue.recognise(cells)):
-        raise ValueError("The notebook holds none of the book's exercises.")
+    names = catalogue.recognise(cells)
+    if not names:
+        raise NotGradable(Note(Kind.NO_EXERCISES))
     if chapters and not set(names) & set(chapters):
-        raise ValueError(f"The notebook is {names[0]}, which is not set.")
-    if not chapters or len(names) == 1:
-        return {names[0]: file.data}, names[1:]
-    parts = {name: catalogue.part(cells, name) for name in names if name in chapters}
-    return {name: json.dumps({"cells": part}).encode() for name, part in parts.items()}, []
+        raise NotGradable(Note(Kind.CHAPTER_NOT_SET, {"chapter": names[0]}))
+
+    notes = list(sender.notes)
+    if chapters and len(names) > 1:
+        parts = {
+            name: json.dumps({"cells": catalogue.part(cells, name)}).encode()
+            for name in names
+            if name in chapters
+        }
+    else:
+        parts = {names[0]: file.data}
+        notes += [Note(Kind.OTHER_CHAPTER, {"chapter": name}) for name in names[1:]]
+    return [
+        Submission(
+            sender=sender,
+            assignment=name,
+            file=str(file.path),
+            data=data,
+            modified=file.modified,
+            notes=list(notes),
+        )
+        for name, data in parts.items()
+    ]
 
 
-def _list(paths: list[str]) -> str:
-    return ", ".join(paths[:3]) + f" and {len(paths) - 3} more" * (len(paths) > 3)
+def _add_own_files(submission: Submission, extras: list[_Other]) -> None:
+    """Give a notebook the modules and data that its sender put in its folder, or below."""
+    folder = submission.sender.own_path.parent
+    attempt = submission.sender.attempt
+
+    def closeness(other: _Other) -> tuple:
+        """Of two files with one name, that of the same attempt, or else the later."""
+        return (other.sender.attempt == attempt, other.sender.attempt)
+
+    beside = []
+    unread = []
+    room = MAX_OWN_BYTES
+    for other in sorted(extras, key=closeness, reverse=True):
+        data = other.file.data
+        name = _path_from(folder, other.sender.own_path)
+        fits = data is not None and len(data) <= room and len(beside) < MAX_OWN_FILES
+        if fits and name and name not in submission.own_files:
+            submission.own_files[name] = data
+            room -= len(data)
+            beside.append(other)
+        else:
+            unread.append(other)
+    if beside:
+        submission.notes.append(Note(Kind.OWN_FILES, {"files": _listed(beside)}))
+    if unread:
+        submission.notes.append(Note(Kind.UNREAD_FILES, {"files": _listed(unread)}))
+
+
+def _path_from(folder: PurePosixPath, path: PurePosixPath) -> str:
+    """Empty if the path is not under the folder."""
+    return str(path.relative_to(folder)) if folder in path.parents else ""
+
+
+def _listed(others: list[_Other]) -> str:
+    first = ", ".join(other.path for other in others[:3])
+    return f"{first} and {len(others) - 3} more" if len(others) > 3 else first

@@ -5,6 +5,7 @@ import os
 import pickle
 import signal
 import sys
+import traceback
 from typing import Any, BinaryIO
 
 from .outputs import MAX_TEXT, Outputs
@@ -24,11 +25,18 @@ def take_pipes() -> tuple[BinaryIO, BinaryIO]:
     return requests, replies
 
 
+def fitted(text: str) -> str:
+    return text[:MAX_TEXT].encode(errors="replace").decode()
+
+
 def describe(error: BaseException) -> dict[str, Any]:
     ancestors = type(error).__mro__
+    frames = traceback.extract_tb(error.__traceback__)
+    own_frames = [frame for frame in frames if frame.filename.startswith("<ipython")]
     return {
         "name": type(error).__name__,
-        "message": str(error)[:MAX_TEXT].encode(errors="replace").decode(),
+        "message": fitted(str(error)),
+        "traceback": fitted("".join(traceback.format_list(own_frames))),
         "families": [kind.__name__ for kind in ancestors if kind.__module__ == "builtins"],
         "missing": (error.name or "") if isinstance(error, NameError) else "",
     }

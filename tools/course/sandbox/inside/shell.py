@@ -46,6 +46,7 @@ class Shell:
         self._saved[label] = dict(self._variables)
 
     def restore(self, label: str) -> None:
+        self._variables.clear()
         self._variables.update(self._saved[label])
 
     def variable(self, name: str) -> Any:

@@ -1,0 +1,135 @@
+"""manual.csv: the sheet on which the instructor enters marks and comments.
+
+The gradebook holds the marks. Each row's `key` says what the row showed when it was written,
+so that `manual_entries` can tell what the instructor changed.
+"""
+
+from dataclasses import astuple, dataclass
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from tools.course.digests import digest
+from tools.course.exercise_sets import number
+from tools.course.export import english
+from tools.course.questions import Question, grade_id
+from tools.course.spreadsheet import Row, write_csv
+from tools.course.store.course import Course
+from tools.course.store.marks import Graded, Mark
+from tools.course.store.records import Record
+from tools.notebooks import read
+
+COLUMNS = [
+    *("student", "id", "chapter", "question", "automatic", "out_of"),
+    *("mark", "comment", "recheck", "note", "answer", "guide", "reference", "key"),
+]
+SUPERSEDED = "Superseded by another file from this student, so this mark does not count."
+NOT_SET = "This question is not set, so its mark does not count."
+MAX_ANSWER = 10_000  # Excel's cells hold 32,767 characters.
+
+
+@dataclass(frozen=True)
+class RowKey:
+    """Whose answer a row is for, and fingerprints of what it showed."""
+
+    student: str
+    assignment: str
+    cell: str
+    answer: str
+    automatic: str
+    mark: str
+    comment: str
+    recheck: str  # "1" or "0"
+
+    def __str__(self) -> str:
+        return "/".join(["k", *astuple(self)])
+
+    @classmethod
+    def read(cls, text: str) -> "RowKey | None":
+        parts = text.split("/")
+        return cls(*parts[1:]) if len(parts) == 9 else None
+
+
+def score_digest(score: float | None) -> str:
+    return digest("" if score is None else f"{score:.10g}")
+
+
+def comment_digest(comment: str) -> str:
+    return digest(*comment.split())
+
+
+def sheet_path(course: Course) -> Path:
+    return course.root.parent / "manual.csv"
+
+
+def write_sheet(course: Course, graded: list[Graded]) -> None:
+    """Written answers come first, question by question, as one would mark them."""
+    names = {each.record.assignment for each in graded}
+    solutions = {name: read(course.path("solutions", name)) for name in names}
+    placed = []
+    for each in graded:
+        name = each.record.assignment
+        for position, mark in enumerate(each.marks):
+            if mark.counts or mark.manual is not None or mark.comment:
+                row = _row(each.record, mark, solutions[name])
+                placed.append(((not mark.question.written, name, position), row))
+    placed.sort(key=lambda pair: pair[0])
+    write_csv(sheet_path(course), COLUMNS, [row for _, row in placed])
+
+
+def _row(record: Record, mark: Mark, solution: NotebookNode) -> Row:
+    recheck = _recheck(mark)
+    key = RowKey(
+        student=record.key,
+        assignment=record.assignment,
+        cell=mark.question.cell,
+        answer=digest(mark.answer),
+        automatic=score_digest(mark.automatic),
+        mark=score_digest(mark.manual),
+        comment=comment_digest(mark.comment),
+        recheck="1" if recheck else "0",
+    )
+    answer = mark.answer
+    if len(answer) > MAX_ANSWER:
+        answer = f"{answer[:MAX_ANSWER]} [continued on the feedback page]"
+    return {
+        "student": record.sender.name,
+        "id": record.sender.id,
+        "chapter": number(record.assignment),
+        "question": mark.question.label,
+        "automatic": mark.automatic,
+        "out_of": mark.question.points,
+        "mark": mark.manual,
+        "comment": mark.comment,
+        "recheck": recheck,
+        "note": _note(record, mark),
+        "answer": answer,
+        "guide": _guide(solution, mark.question),
+        "reference": record.sender.reference,
+        "key": str(key),
+    }
+
+
+def _recheck(mark: Mark) -> str:
+    if mark.changed:
+        return "answer changed"
+    return "sheet differed" if mark.disputed else ""
+
+
+def _note(record: Record, mark: Mark) -> str:
+    if record.superseded:
+        return SUPERSEDED
+    if not mark.counts:
+        return NOT_SET
+    if mark.doubt is None or mark.awaited or mark.changed:
+        return ""
+    return english.sentence(mark.doubt)
+
+
+def _guide(solution: NotebookNode, question: Question) -> str:
+    ids = [grade_id(cell) for cell in solution.cells]
+    if question.written and question.cell in ids:
+        for cell in solution.cells[ids.index(question.cell) :]:
+            if "**Marking.**" in cell.source:
+                return cell.source.split("**Marking.**", 1)[1].strip()
+    return ""

@@ -1,0 +1,104 @@
+"""marks.csv: a row for each student, or without an assignment for each student and chapter."""
+
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from tools.course.coursework import Coursework, exercise_number
+from tools.course.digests import digest
+from tools.course.exercise_sets import number
+from tools.course.export import english
+from tools.course.export.rows import FileRow
+from tools.course.export.totals import StudentRow
+from tools.course.notes import Kind, Status
+from tools.course.spreadsheet import Row, write_csv
+from tools.course.store.course import Course
+from tools.course.store.marks import Mark
+
+LAST_COLUMNS = ["notes", "file", "feedback", "reference"]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    columns: list[str]
+    rows: list[Row]
+
+
+def of_files(rows: list[FileRow]) -> Sheet:
+    found = {mark.question.label for row in rows for mark in row.marks}
+    labels = sorted(found, key=lambda label: int(label.removeprefix("Q")))
+    columns = ["student", "id", "chapter", "status", "total", "out_of", *labels, *LAST_COLUMNS]
+    return Sheet(columns, [_file_row(row) for row in rows if row.status is not Status.NOT_READ])
+
+
+def _file_row(row: FileRow) -> Row:
+    cells: Row = {
+        "student": row.sender.name,
+        "id": row.sender.id,
+        "chapter": number(row.assignment) if row.assignment else None,
+        "status": row.status,
+        "total": row.total if row.has_total else None,
+        "out_of": row.out_of if row.has_total else None,
+        "notes": english.paragraph(row.notes),
+        "file": row.file,
+        "feedback": row.feedback,
+        "reference": row.sender.reference,
+    }
+    return cells | {mark.question.label: _shown(mark) for mark in row.marks}
+
+
+def of_students(students: list[StudentRow], work: Coursework) -> Sheet:
+    labels = [f"Q{each}" for name in work.questions for each in work.numbers(name)]
+    columns = ["student", "id", "status", "total", "out_of", *labels, *LAST_COLUMNS]
+    return Sheet(columns, [_student_row(student, labels, work) for student in students])
+
+
+def _student_row(student: StudentRow, labels: list[str], work: Coursework) -> Row:
+    counted = student.counted.values()
+    cells: Row = {
+        "student": student.person.name,
+        "id": student.person.id,
+        "status": student.status,
+        "total": student.total,
+        "out_of": work.out_of,
+        "notes": _notes(student, work),
+        "file": "; ".join(dict.fromkeys(row.file for row in counted or student.files)),
+        "feedback": "; ".join(row.feedback for row in counted),
+        "reference": student.sender.reference,
+    }
+    if counted:
+        cells |= dict.fromkeys(labels, 0)  # for a chapter that was not sent
+    for row in counted:
+        for mark in row.marks:
+            cells[f"Q{exercise_number(row.assignment, mark.question)}"] = _shown(mark)
+    return cells
+
+
+def _notes(student: StudentRow, work: Coursework) -> str:
+    """With each question named by its exercise, and any other file by its path."""
+    parts = [english.sender_doubt(student.doubt), english.paragraph(student.notes)]
+    for row in student.files:
+        # A class list has already told namesakes apart.
+        notes = [n for n in row.notes if not (student.member and n.kind is Kind.NAMESAKE)]
+        if row.has_total and row.assignment in work.questions:
+            parts.append(english.paragraph(notes, number(row.assignment)))
+        elif notes and not row.has_total:
+            parts.append(f"{row.file}: {english.paragraph(notes)}")
+    return " ".join(dict.fromkeys(part for part in parts if part))
+
+
+def _shown(mark: Mark) -> str | float:
+    return "awaiting" if mark.awaited else mark.score
+
+
+def write(course: Course, sheet: Sheet) -> Path | None:
+    """If the old sheet had been edited, keep it and return where."""
+    path = course.root.parent / "marks.csv"
+    kept = None
+    if path.exists():
+        found = digest(path.read_bytes())
+        if found != course.load("written").get("marks"):
+            kept = Path(shutil.copy(path, path.with_stem(f"marks-edited-{found}")))
+    write_csv(path, sheet.columns, sheet.rows)
+    course.store("written", {"marks": digest(path.read_bytes())})
+    return kept

@@ -1,0 +1,246 @@
+"""One run of the grader, step by step."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from tools.course.cases.bank import Bank
+from tools.course.classlist import ClassList, read_class_list
+from tools.course.coursework import Coursework, all_questions, read_coursework, whole_chapter
+from tools.course.errors import GradingError
+from tools.course.exercise_sets import SOURCE
+from tools.course.export import (
+    english,
+    feedback,
+    manual_entries,
+    manual_sheet,
+    marks_sheet,
+    matches,
+    rows,
+    totals,
+    upload,
+)
+from tools.course.git import keep_out_of_git
+from tools.course.marking.roster import Roster
+from tools.course.notes import Kind, Status
+from tools.course.questions import Question
+from tools.course.sandbox.confinement import Limits, Sandbox, Unconfined
+from tools.course.sandbox.probe import proven_sandbox
+from tools.course.secret import secret_path
+from tools.course.store import guards
+from tools.course.store.course import Course
+from tools.course.store.editions import Editions
+from tools.course.store.intake import Intake
+from tools.course.store.marks import Graded, read_graded
+from tools.course.store.migrations import migrate, stored_format
+from tools.course.store.own_cases import mark_cases
+from tools.course.store.updating import ModelFails, Updater
+from tools.course.submissions.catalogue import Catalogue
+from tools.course.submissions.collect import Problem, Submission, collect
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """`python -m tools.grade --help` explains them."""
+
+    assignment: Path | None = None
+    class_list: Path | None = None
+    column: str = ""
+    maximum: float | None = None
+    limits: Limits = field(default_factory=Limits)
+    force: bool = False
+    show_hidden: bool = False
+    replace_exercises: bool = False
+    unconfined: bool = False
+    source: Path = SOURCE
+    say: Callable[[str], None] = print
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Inputs:
+    """All that was given, read and checked."""
+
+    folder: Path
+    private: list[Path]  # it, and the instructor's other files
+    submissions: list[Submission]
+    problems: list[Problem]
+    chapters: list[str]  # those to bring up to date
+    assignment: Coursework | None
+    total: Coursework | None  # what a student's total is out of, where each has one row
+    class_list: ClassList | None
+
+
+def grade(submissions: Path, out: Path, options: Options) -> None:
+    """Bring the marks in `out` up to date with the submissions and the instructor's sheets."""
+    out = out.resolve()
+    course = Course(out / "course")
+    inputs = _read_inputs(submissions.resolve(), course, options)
+    sandbox = _sandbox([out, options.source, Path.home(), *inputs.private], options)
+
+    # Nothing has been written until here.
+    migrate(course)
+    (out / ".gitignore").write_text("*\n")
+    for path in inputs.private:
+        keep_out_of_git(path)
+    _read_sheets(course, inputs)
+    upload.withdraw(course)
+    if inputs.assignment:
+        guards.record_assignment(course, inputs.assignment)
+    try:
+        _mark(course, inputs, sandbox, options)
+    except ModelFails as error:
+        raise GradingError(_why_nothing_was_graded(error, out)) from None
+    # Once more, for whatever was typed into them in the meantime.
+    _read_sheets(course, inputs)
+    _export(course, inputs, options)
+
+
+def _read_inputs(folder: Path, course: Course, options: Options) -> _Inputs:
+    files = [path.resolve() for path in (options.assignment, options.class_list) if path]
+    if options.assignment and secret_path(options.assignment).exists():
+        files.append(secret_path(options.assignment).resolve())
+    guards.check_places(folder, course.root.parent, files)
+    stored_format(course)
+
+    kept = [] if options.replace_exercises else [course.root / "solutions"]
+    every = all_questions(options.source, *kept)
+    work = read_coursework(options.assignment, every) if options.assignment else None
+    guards.check_assignment(course, work, folder)
+
+    catalogue = Catalogue(options.source)
+    if work:
+        in_total = list(work.questions)
+    else:
+        in_total = catalogue.names if options.class_list else []
+    submissions, problems = collect(folder, catalogue, chapters=in_total, ignore=files)
+    if not submissions and not problems:
+        raise GradingError(f"There are no submissions in {folder}.")
+    if work:
+        guards.check_secret(course, work, options.assignment, submissions)
+
+    sent = {submission.assignment for submission in submissions}
+    total = work
+    class_list = None
+    if options.class_list:
+        total = work or _sole_chapter(sent | course.chapters(), every)
+        class_list = read_class_list(
+            options.class_list,
+            title=total.title,
+            column=options.column or total.column,
+            maximum=options.maximum or total.maximum,
+        )
+    return _Inputs(
+        folder=folder,
+        private=[folder, *files],
+        submissions=submissions,
+        problems=problems,
+        chapters=sorted(sent | (course.chapters() & set(in_total))),
+        assignment=work,
+        total=total,
+        class_list=class_list,
+    )
+
+
+def _sole_chapter(names: set[str], every: dict[str, list[Question]]) -> Coursework:
+    if len(names) != 1:
+        raise GradingError(
+            f"The work is of {len(names)} chapters, so it is not clear what a mark is out of. "
+            "Say what was set, with --assignment."
+        )
+    (name,) = names
+    return whole_chapter(name, every)
+
+
+def _sandbox(private: list[Path], options: Options) -> Sandbox:
+    return Unconfined() if options.unconfined else proven_sandbox(private)
+
+
+def _read_sheets(course: Course, inputs: _Inputs) -> None:
+    manual_entries.read_sheet(course)
+    if inputs.total:
+        matches.read_sheet(course, inputs.class_list)
+
+
+def _mark(course: Course, inputs: _Inputs, sandbox: Sandbox, options: Options) -> None:
+    editions = Editions(course, options.source)
+    updater = Updater(course, editions, sandbox, options.limits, options.say)
+    updater.adopt(inputs.chapters, replace_kept=options.replace_exercises)
+    Intake(course, editions, inputs.folder).take_in(inputs.submissions, inputs.problems)
+    updater.run(inputs.chapters, force=options.force)
+    for name in updater.apply_corrections(inputs.chapters):
+        options.say(
+            f"The solutions of {name} have changed since this folder first graded it. An answer "
+            "earns its marks if it passes either form of its check. To judge by the new "
+            "exercises alone, add --replace-exercises."
+        )
+
+
+def _why_nothing_was_graded(error: ModelFails, out: Path) -> str:
+    message = (
+        f"The model solution of {error.name} fails, so nothing was graded. "
+        f"{english.sentence(error.cause)}"
+    )
+    if error.cause.kind is Kind.TIMED_OUT:
+        return f"{message} Allow longer with --timeout."
+    if error.is_kept:
+        return (
+            f"{message} That is the copy that {out} was first graded with. To judge by "
+            "solutions/ as it is now, add --replace-exercises."
+        )
+    return message
+
+
+def _export(course: Course, inputs: _Inputs, options: Options) -> None:
+    graded = read_graded(course)
+    problems = [problem for listed in course.problems().values() for problem in listed]
+    roster = Roster(inputs.class_list, course.load("matches"), rows.files(graded, problems))
+    if inputs.total:
+        matches.write_sheet(course, roster)
+
+    banks = _banks(inputs.assignment, options)
+    graded = mark_cases(course, graded, banks, roster)
+    manual_sheet.write_sheet(course, graded)
+    for failure in feedback.write_pages(course, graded, banks, show_hidden=options.show_hidden):
+        options.say(failure)
+    _write_marks(course, inputs, graded, problems, roster, options)
+
+
+def _banks(work: Coursework | None, options: Options) -> dict[str, Bank]:
+    if work is None:
+        return {}
+    if work.cases and not work.secret:
+        options.say("There is no secret, so all get the practice case, whose answer is public.")
+    return {name: Bank(name, work.secret) for name in work.cases}
+
+
+def _write_marks(
+    course: Course,
+    inputs: _Inputs,
+    graded: list[Graded],
+    problems: list[Problem],
+    roster: Roster,
+    options: Options,
+) -> None:
+    say = options.say
+    out = course.root.parent
+    file_rows = rows.by_file(graded, problems)
+    if inputs.total:
+        students = totals.by_student(file_rows, inputs.total, roster)
+        sheet = marks_sheet.of_students(students, inputs.total)
+    else:
+        sheet = marks_sheet.of_files(file_rows)
+    if kept := marks_sheet.write(course, sheet):
+        say(f"marks.csv had been edited, and is kept as {kept.name}. Enter marks in manual.csv.")
+    counts = Counter(row["status"] for row in sheet.rows)
+    tally = ", ".join(f"{count} {status}" for status, count in sorted(counts.items()))
+    say(f"{out / 'marks.csv'}: {tally}")
+
+    if inputs.class_list:
+        name = options.class_list.name
+        for line in upload.write(course, name, inputs.class_list, students, inputs.total):
+            say(line)
+    if counts[Status.PROVISIONAL]:
+        say(f"Read the notes, enter any marks in {out / 'manual.csv'}, and run this again.")
+    if roster.doubts:
+        say(f"Senders in doubt: {roster.doubts}. Identify them in {out / 'matches.csv'}.")

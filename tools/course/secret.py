@@ -1,0 +1,49 @@
+"""The secret from which an assignment's own cases are drawn.
+
+A student can test guesses against the hand-out, offline and as fast as a machine allows. So
+the hand-out makes the secret itself, and keeps it in a file beside the assignment's.
+"""
+
+import os
+import secrets
+from pathlib import Path
+
+from zxcvbn import zxcvbn
+
+from tools.course.errors import GradingError
+from tools.course.git import keep_out_of_git
+
+RANDOM_BYTES = 16
+# zxcvbn flatters phrases: it gives some of four or five common words 1e21 guesses.
+MIN_GUESSES = 1e24
+MAX_JUDGED = 72  # characters, which is zxcvbn's own limit
+
+
+def secret_path(assignment: Path) -> Path:
+    return assignment.with_suffix(".secret")
+
+
+def stored_secret(assignment: Path) -> str:
+    """Empty if none has been made."""
+    path = secret_path(assignment)
+    if not path.exists():
+        return ""
+    secret = path.read_text("utf-8-sig").strip()
+    if not secret:
+        raise GradingError(f"{path} is empty. Restore it, or delete it if nothing is handed out.")
+    return secret
+
+
+def make_secret(assignment: Path) -> str:
+    """Write a new one, which only its owner can read. An existing one is never replaced."""
+    path = secret_path(assignment)
+    keep_out_of_git(path)
+    secret = secrets.token_hex(RANDOM_BYTES)
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+    with os.fdopen(descriptor, "w") as file:
+        file.write(f"{secret}\n")
+    return secret
+
+
+def is_strong(secret: str) -> bool:
+    return zxcvbn(secret[:MAX_JUDGED])["guesses"] >= MIN_GUESSES

@@ -1,0 +1,110 @@
+"""The state of every question of every submission, as plain values."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from nbgrader.api import Gradebook
+
+from tools.course.marking.own_case import Verdict
+from tools.course.notes import Kind, Note
+from tools.course.questions import Question, answer, questions
+from tools.course.store.course import Course
+from tools.course.store.gradebook import open_gradebook
+from tools.course.store.records import Record
+from tools.notebooks import read
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mark:
+    question: Question
+    answer: str
+    automatic: float | None
+    manual: float | None
+    comment: str
+    comment_cell: str | None  # nbgrader keeps comments by answer cell
+    changed: bool  # Was the manual mark given to an earlier answer?
+    disputed: bool
+    query: Note | None  # a reason to look before letting it lose marks
+    counts: bool  # Every question is graded, so that what is set may change.
+
+    @property
+    def awaited(self) -> bool:
+        return self.manual is None and self.automatic is None
+
+    @property
+    def score(self) -> float:
+        return (self.automatic or 0) if self.manual is None else self.manual
+
+    @property
+    def doubt(self) -> Note | None:
+        """Why the mark is not final, if it is not."""
+        label = self.question.label
+        if self.awaited:
+            return Note(Kind.AWAITED, question=label)
+        if self.changed:
+            return Note(Kind.ANSWER_CHANGED, question=label)
+        if self.disputed:
+            return Note(Kind.DISPUTED, question=label)
+        if self.score > self.question.points:
+            return Note(Kind.OVER_MAXIMUM, question=label)
+        if self.manual is None and self.score < self.question.points:
+            return self.query
+        return None
+
+
+@dataclass(frozen=True)
+class Graded:
+    record: Record
+    marks: list[Mark]  # empty if it has never been run
+    case: Verdict | None = None
+
+    @property
+    def counted(self) -> list[Mark]:
+        return [mark for mark in self.marks if mark.counts]
+
+
+def read_graded(course: Course) -> list[Graded]:
+    assigned = course.load("assignment").get("labels")
+    with open_gradebook(course) as book:
+        return [
+            Graded(record, read_marks(course, book, record, assigned))
+            for record in course.records()
+        ]
+
+
+def read_marks(
+    course: Course,
+    book: Gradebook,
+    record: Record,
+    assigned: Mapping[str, list[str]] | None = None,
+) -> list[Mark]:
+    """`assigned` has the labels that are set. Without it, all count but an own case."""
+    name = record.assignment
+    path = course.path("autograded", name, record.key)
+    if not path.exists():
+        return []
+    notebook = read(path)
+    stored = book.find_submission_notebook(name, name, record.key)
+    grades = {grade.name: grade for grade in stored.grades}
+    comments = {comment.name: comment.manual_comment for comment in stored.comments}
+    marks = []
+    for question in questions(notebook):
+        if question.cell not in grades:
+            continue
+        grade = grades[question.cell]
+        last_cell = (question.cell, *question.answers)[-1]
+        is_manual = grade.manual_score is not None
+        mark = Mark(
+            question=question,
+            answer=answer(notebook, question),
+            automatic=grade.auto_score,
+            manual=grade.manual_score,
+            comment=comments.get(last_cell) or "",
+            comment_cell=last_cell if last_cell in comments else None,
+            changed=is_manual and grade.needs_manual_grade,
+            disputed=question.cell in record.disputed,
+            query=record.queries.get(question.label),
+            counts=question.label in assigned.get(name, []) if assigned else not question.case,
+        )
+        marks.append(mark)
+    return marks
