@@ -33,7 +33,8 @@ quizzes: $(READY)
 
 grade: $(READY)
 	$(BIN)/python -m tools.grade "$$SUBMISSIONS" $${MARKS:+--out "$$MARKS"} \
-		$${ASSIGNMENT:+--assignment "$$ASSIGNMENT"} $${CLASS_LIST:+--class-list "$$CLASS_LIST"}
+		$${ASSIGNMENT:+--assignment "$$ASSIGNMENT"} $${CLASS_LIST:+--class-list "$$CLASS_LIST"} \
+		$$([ "$$UNCONFINED" = yes ] && echo --unconfined)
 
 colab: $(READY)
 	$(BIN)/python -m tools.book.colab

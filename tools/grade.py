@@ -23,7 +23,12 @@ def _parser() -> argparse.ArgumentParser:
     add("--class-list", type=_path, help="the platform's list, to fill in for uploading")
     add("--column", default="", help="the column of that list to fill in")
     add("--maximum", type=float, help="its full mark, if the list does not say")
-    add("--timeout", type=int, default=Limits.seconds, help="seconds for each cell (%(default)s)")
+    add(
+        "--timeout",
+        type=int,
+        default=Limits.seconds,
+        help="seconds for each cell (%(default)s)",
+    )
     add("--force", action="store_true", help="also run the notebooks that have not changed")
     add("--show-hidden", action="store_true", help="show the hidden checks in the feedback")
     add(

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from tools.course.exercises import choose
+from tools.course.exercise_sets import choose
 from tools.course.quiz import bundle, source
 from tools.notebooks import ROOT
 

@@ -154,10 +154,20 @@ def test_other_right_methods_pass_both_checks_and_print_one_line(name, answer_id
 
 @each_answer
 def test_the_line_of_a_pass_comes_last_so_that_no_failure_follows_it(name, answer_id):
-    for folder in ("exercises", "solutions"):
-        *before, last = check(folder, name, answer_id).splitlines()
-        assert re.fullmatch(r'print\("Exercise [\d.]+: the check passes."\)', last)
-        assert "print(" not in "".join(before)
+    *before, last = check("solutions", name, answer_id).splitlines()
+    assert re.fullmatch(r'print\("Exercise [\d.]+: the check passes."\)', last)
+    assert "print(" not in "".join(before)
+
+
+@each_answer
+def test_a_visible_check_keeps_its_variables_to_itself(name, answer_id):
+    assert attempt(name, answer=sources("solutions", name)[answer_id]) == {}
+    _, variables, _ = blank(name)
+    before = dict(variables)
+    assert failures({"check": check("exercises", name, answer_id)}, variables) == {}
+    assert [key for key, value in variables.items() if value is not before.get(key)] == [
+        "_check"
+    ]
 
 
 @each_answer

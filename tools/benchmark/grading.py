@@ -1,6 +1,6 @@
 """Time the grading of thirty submissions: `python -m tools.benchmark.grading [CHAPTER]`.
 
-One of them never ends. Exits with status 1 if they take five minutes or more. Needs Unix.
+One of them never ends. Exits with status 1 if they take a minute or more. Needs Unix.
 """
 
 import csv
@@ -15,11 +15,16 @@ import nbformat
 from nbformat.v4 import new_code_cell
 from nbgrader import utils
 
-from tools.course.exercises import SOURCE, assignments, choose
+from tools.course.exercise_sets import SOURCE, assignments, choose
 from tools.notebooks import ROOT, read
 
 STUDENTS = 30
-MAX_SECONDS = 300
+MAX_SECONDS = 60
+
+
+def _cpu_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def main() -> int:
@@ -30,7 +35,8 @@ def main() -> int:
         cell.source = model[cell.id]
 
     with tempfile.TemporaryDirectory() as scratch:
-        folder, out = Path(scratch, "submissions"), Path(scratch, "marks")
+        folder = Path(scratch, "submissions")
+        out = Path(scratch, "marks")
         folder.mkdir()
         for student in range(1, STUDENTS + 1):
             if student == STUDENTS:
@@ -40,10 +46,11 @@ def main() -> int:
         print("| Run | Time | CPU time |\n|---|---|---|")
         times = []
         for run in ("First", "Again, with nothing changed"):
-            start, before = time.perf_counter(), sum(os.times()[2:4])
+            start = time.perf_counter()
+            before = _cpu_seconds()
             subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
             times.append(time.perf_counter() - start)
-            cpu = sum(os.times()[2:4]) - before
+            cpu = _cpu_seconds() - before
             print(f"| {run} | {times[-1]:.0f} s | {cpu:.0f} s |", flush=True)
         with (out / "marks.csv").open(encoding="utf-8-sig") as file:
             totals = [row["total"] for row in csv.DictReader(file)]

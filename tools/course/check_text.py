@@ -4,6 +4,7 @@ import ast
 import io
 import re
 import tokenize
+from collections.abc import Sequence
 
 HIDDEN = re.compile(r"(?ms)^[^\n]*BEGIN HIDDEN TESTS.*?END HIDDEN TESTS[^\n]*\n?")
 FUNCTION = "_check"
@@ -13,8 +14,11 @@ def visible_part(check: str) -> str:
     return HIDDEN.sub("", check)
 
 
-def enclosed(check: str) -> str:
-    """The check as a function, so that its variables cannot replace the student's."""
+def enclosed(check: str, exports: Sequence[str] = ()) -> str:
+    """The check as a function, so that its variables and the student's cannot collide.
+
+    Only the names in `exports` are left defined.
+    """
     continued = _lines_inside_strings(check)
     lines = [
         line if number in continued or not line.strip() else f"    {line}"
@@ -22,7 +26,12 @@ def enclosed(check: str) -> str:
     ]
     if not any(line.strip() and not line.lstrip().startswith("#") for line in lines):
         return check
-    return "\n".join([f"def {FUNCTION}():", *lines, "", "", f"{FUNCTION}()"])
+    call = f"{FUNCTION}()"
+    if exports:
+        names = ", ".join(exports)
+        lines += ["", f"    return {names}"]
+        call = f"{names} = {call}"
+    return "\n".join([f"def {FUNCTION}():", *lines, "", "", call])
 
 
 def _lines_inside_strings(check: str) -> set[int]:

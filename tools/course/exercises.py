@@ -12,14 +12,15 @@ from urllib.parse import unquote
 import nbformat
 from nbgrader.utils import compute_checksum
 
-from tools.course.cases import CHECK_CELL
-from tools.course.exercise_sets import SOURCE, assignments, data_files, notebook_path
+from tools.course.cases import CHECK_CELL, TOOLS_CELL
 from tools.course.check_text import enclosed
+from tools.course.exercise_sets import SOURCE, assignments, data_files, notebook_path
 from tools.course.questions import is_check
 from tools.notebooks import ROOT, read
 from tools.writing import write_whole
 
 COMMAND = ["nbgrader", "generate_assignment", "[0-9]*", "--log-level=WARN"]
+CASE_TOOLS = ["my_case", "check_report"]
 LOCAL_LINK = re.compile(r"(?<!!)\[([^\[\]]+)\]\(\.\./[^)\s]*\)")
 
 
@@ -65,7 +66,11 @@ def _finish(path: Path) -> None:
     """Enclose each check, and remove the pictures that went with a model answer."""
     notebook = read(path)
     for cell in notebook.cells:
-        if is_check(cell) and cell.id != CHECK_CELL:
+        if cell.id == TOOLS_CELL:
+            title, _, code = cell.source.partition("\n")
+            cell.source = f"{title}\n{enclosed(code, exports=CASE_TOOLS)}"
+            cell.metadata.nbgrader.checksum = compute_checksum(cell)
+        elif is_check(cell) and cell.id != CHECK_CELL:
             cell.source = enclosed(cell.source)
             cell.metadata.nbgrader.checksum = compute_checksum(cell)
         if "attachments" in cell and cell.metadata.get("nbgrader", {}).get("solution"):

@@ -27,7 +27,7 @@ from tools.course.notes import Kind, Status
 from tools.course.questions import Question
 from tools.course.sandbox.confinement import Limits, Sandbox, Unconfined
 from tools.course.sandbox.probe import proven_sandbox
-from tools.course.secret import secret_path
+from tools.course.secret import holder_of, secret_path
 from tools.course.store import guards
 from tools.course.store.course import Course
 from tools.course.store.editions import Editions
@@ -81,8 +81,7 @@ def grade(submissions: Path, out: Path, options: Options) -> None:
     # Nothing has been written until here.
     migrate(course)
     (out / ".gitignore").write_text("*\n")
-    for path in inputs.private:
-        keep_out_of_git(path)
+    _hide_from_git(inputs, options)
     _read_sheets(course, inputs)
     upload.withdraw(course)
     if inputs.assignment:
@@ -109,10 +108,11 @@ def _read_inputs(folder: Path, course: Course, options: Options) -> _Inputs:
     guards.check_assignment(course, work, folder)
 
     catalogue = Catalogue(options.source)
+    in_total = []  # the chapters that one total may be made of
     if work:
         in_total = list(work.questions)
-    else:
-        in_total = catalogue.names if options.class_list else []
+    elif options.class_list:
+        in_total = catalogue.names
     submissions, problems = collect(folder, catalogue, chapters=in_total, ignore=files)
     if not submissions and not problems:
         raise GradingError(f"There are no submissions in {folder}.")
@@ -156,6 +156,14 @@ def _sandbox(private: list[Path], options: Options) -> Sandbox:
     return Unconfined() if options.unconfined else proven_sandbox(private)
 
 
+def _hide_from_git(inputs: _Inputs, options: Options) -> None:
+    keep_out_of_git(inputs.folder)
+    if options.class_list:
+        keep_out_of_git(options.class_list)
+    if inputs.assignment and inputs.assignment.secret:
+        keep_out_of_git(holder_of(inputs.assignment.secret, options.assignment))
+
+
 def _read_sheets(course: Course, inputs: _Inputs) -> None:
     manual_entries.read_sheet(course)
     if inputs.total:
@@ -170,8 +178,8 @@ def _mark(course: Course, inputs: _Inputs, sandbox: Sandbox, options: Options) -
     updater.run(inputs.chapters, force=options.force)
     for name in updater.apply_corrections(inputs.chapters):
         options.say(
-            f"The solutions of {name} have changed since this folder first graded it. An answer "
-            "earns its marks if it passes either form of its check. To judge by the new "
+            f"The solutions of {name} have changed since this folder first graded it. An "
+            "answer earns its marks if it passes either form of its check. To judge by the new "
             "exercises alone, add --replace-exercises."
         )
 
@@ -231,7 +239,9 @@ def _write_marks(
     else:
         sheet = marks_sheet.of_files(file_rows)
     if kept := marks_sheet.write(course, sheet):
-        say(f"marks.csv had been edited, and is kept as {kept.name}. Enter marks in manual.csv.")
+        say(
+            f"marks.csv had been edited, and is kept as {kept.name}. Enter marks in manual.csv."
+        )
     counts = Counter(row["status"] for row in sheet.rows)
     tally = ", ".join(f"{count} {status}" for status, count in sorted(counts.items()))
     say(f"{out / 'marks.csv'}: {tally}")

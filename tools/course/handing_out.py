@@ -17,7 +17,7 @@ from tools.course.exercise_sets import SOURCE, notebook_path, number
 from tools.course.exercises import generate, unlink
 from tools.course.git import keep_out_of_git, refuse_if_tracked
 from tools.course.questions import only
-from tools.course.secret import is_strong, make_secret, secret_path, stored_secret
+from tools.course.secret import holder_of, is_strong, make_secret, secret_path
 from tools.notebooks import ROOT, read
 
 INSTRUCTIONS = """\
@@ -100,8 +100,7 @@ def hand_out(
 
 
 def _check_secret(work: Coursework, assignment: Path) -> None:
-    is_beside = work.secret == stored_secret(assignment)
-    holder = secret_path(assignment) if is_beside else assignment
+    holder = holder_of(work.secret, assignment)
     if not is_strong(work.secret):
         cases = [
             f'"{exercise_number(name, question)}"'
@@ -111,7 +110,7 @@ def _check_secret(work: Coursework, assignment: Path) -> None:
         ]
         raise GradingError(
             f"Students could guess the secret in {holder}. Delete "
-            f"{'that file' if is_beside else 'its line'}, see that the exercises include "
+            f"{'its line' if holder == assignment else 'that file'}, see that the exercises include "
             f"{', '.join(cases)}, and a strong one will be made. But if a class already has "
             "this hand-out, keep the secret until their work is marked."
         )

@@ -30,8 +30,15 @@ def stored_secret(assignment: Path) -> str:
         return ""
     secret = path.read_text("utf-8-sig").strip()
     if not secret:
-        raise GradingError(f"{path} is empty. Restore it, or delete it if nothing is handed out.")
+        raise GradingError(
+            f"{path} is empty. Restore it, or delete it if nothing is handed out."
+        )
     return secret
+
+
+def holder_of(secret: str, assignment: Path) -> Path:
+    """The file that has it: the assignment's own, if its author wrote one there."""
+    return secret_path(assignment) if secret == stored_secret(assignment) else assignment
 
 
 def make_secret(assignment: Path) -> str:

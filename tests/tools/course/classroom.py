@@ -4,13 +4,18 @@ import copy
 import csv
 import json
 import re
+import sys
 import zipfile
+from ctypes.util import find_library
 from pathlib import Path
 
 import nbformat
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell
 
+from tools.course import grading
+from tools.course.sandbox.confinement import Unconfined
+from tools.course.sandbox.probe import proven_sandbox
 from tools.notebooks import ROOT, read
 
 THREE = "03-repetition-spread"
@@ -32,6 +37,32 @@ RIGHT = {
     "review": r"It measures the partitions. The real error is $\sqrt{p(1 - p)/80}$.",
 }
 WRONG_SD = "def sd_of_average(a, b, repeats):\n    return ((a + b) / repeats) ** 0.5"
+
+
+def has_sandbox():
+    """Asked of the system and not of the grader, so that a broken sandbox fails its tests."""
+    if sys.platform != "linux":
+        return sys.platform == "darwin"
+    import py_landlock
+
+    try:
+        py_landlock.get_abi_version()
+    except py_landlock.LandlockError:
+        return False
+    return bool(find_library("seccomp"))
+
+
+HAS_SANDBOX = has_sandbox()
+
+
+def sandbox():
+    return proven_sandbox([]) if HAS_SANDBOX else Unconfined()
+
+
+def grade(submissions, out, **options):
+    """With the defaults, wherever they can be had."""
+    options.setdefault("unconfined", not HAS_SANDBOX)
+    grading.grade(submissions, out, grading.Options(**options))
 
 
 def released(name=THREE):

@@ -7,12 +7,12 @@ import shutil
 import pytest
 
 from tests.tools.course import classroom as c
-from tools.course.coursework import KEYS, read_coursework
+from tests.tools.course.classroom import grade
+from tools.course.coursework import read_coursework
 from tools.course.errors import GradingError
-from tools.course.exercises import SOURCE, assignments
+from tools.course.exercise_sets import SOURCE, assignments
+from tools.course.handing_out import hand_out
 from tools.course.questions import only, questions
-from tools.grade import grade
-from tools.handout import hand_out
 from tools.notebooks import read
 
 EIGHT = "08-group-leakage"
@@ -29,6 +29,8 @@ def numbers(tmp_path, text):
     [
         'title = "A"\nexercises = ["3.1", "3.2", "10.4"]',
         'title = "A"\nexercises = ["10.4", "03.2", " 3.1", "3.1"]',
+        'title = "A"\nexercises = ["3.1-3.2", "10.4 – 10.4"]',
+        'title = "A"\nexercises = "3.1,3.2,10.4"',
         "title = 3\nexercises = [3.1, 3.2, 10.4]",
         '\ufeffTitle = "A"\r\n\r\nEXERCISES = "3.1, 3.2 10.4"\r\n',
     ],
@@ -46,16 +48,18 @@ def test_a_whole_chapter_has_its_own_case_only_with_a_secret(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('title = "A"\nexercise = ["3.1"]', f"no key 'exercise'.*{', '.join(KEYS)}"),
+        ('title = "A"\nexercise = ["3.1"]', "Did you mean exercises"),
         ('title = "A"\nexercises = ["3.9"]', r"no exercise '3.9'.* 1\.1, 1\.2, .* 17\.7"),
         ('title = "A"\nexercises = ["3.10"]', "no exercise '3.10'"),
         ('title = "A"\nexercises = []', r"List some.* 3\.1, "),
-        ('exercises = ["3.1"]', "Give the title"),
-        ('title = "A"\nexercises = ["3.1"]\nsecret = " "', "Give the secret"),
-        ('title = "A"\nexercises = ["3.1"]\nsecret = true', "Give the secret"),
-        ('title = "A"\nexercises = ["3.1"]\nmaximum = "ten"', "positive number, and not 'ten'"),
+        ('exercises = ["3.1"]', "title is missing"),
+        ('title = "A"\nexercises = ["3.1"]\nsecret = " "', "secret is empty"),
+        ('title = "A"\nexercises = ["3.1"]\nsecret = true', "secret must be text"),
+        ('title = "A"\nexercises = ["3.1"]\nmaximum = "ten"', 'a number, and not "ten"'),
         ('title = "A"\nTitle = "B"\nexercises = ["3.1"]', "given twice"),
-        ("title = “A”", "line 1.*straight quotation marks"),
+        ("title = “A”", "line 1.*curly quotation marks"),
+        ('title = "A"\nexercises = ["3,1", "3,2"]', r'"3,1" is ambiguous. Write "3\.1"'),
+        ('title = "A"\nexercises = ["3.1-3.9"]', "no exercise '3.1-3.9'"),
     ],
 )
 def test_a_mistake_in_the_file_is_named(tmp_path, text, message):
@@ -82,7 +86,7 @@ def test_every_exercise_can_be_set_alone(name):
 def graded(tmp_path_factory):
     folder = tmp_path_factory.mktemp("assignment")
     week = c.assignment(folder, ["3.2", "3.3", "8.1"])
-    files = c.unzipped(hand_out(read_coursework(week), folder))
+    files = c.unzipped(hand_out(week, folder))
     three, eight = (c.solved(name, c.handed_out(files, name)) for name in (c.THREE, EIGHT))
     helped = c.filled(sd="def root(x):\n    return x**0.5", review="Nothing to see.")
     c.cell(helped, "se").source = c.RIGHT["se"].replace("np.sqrt", "root")

@@ -7,8 +7,8 @@ import nbformat
 import pytest
 
 from tests.tools.course import classroom as c
-from tools.course.marking import execute
-from tools.grade import grade
+from tests.tools.course.classroom import grade
+from tools.course.sandbox.confinement import Limits
 from tools.notebooks import ROOT
 
 FULL = ["2", "3", "3", "awaiting"]
@@ -85,9 +85,7 @@ def graded(tmp_path_factory):
     root = tmp_path_factory.mktemp("class")
     folder, out = c.send(root / "week [3]", files()), root / "marks [3] 100% é"
     before = snapshot(folder)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(execute, "MAX_MEMORY", 500_000_000)
-        grade(folder, out, timeout=12)
+    grade(folder, out, limits=Limits(seconds=12, memory=500_000_000))
     return folder, out, before
 
 

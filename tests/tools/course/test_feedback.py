@@ -10,11 +10,11 @@ from bs4 import BeautifulSoup
 from PIL import Image
 
 from tests.tools.course import classroom as c
+from tests.tools.course.classroom import grade
 from tests.tools.course.test_stored_marks import thaw
-from tools.course.exercises import SOURCE
+from tools.course.exercise_sets import SOURCE
 from tools.course.export.formulas import formula
 from tools.course.export.shrink import LEFT_OUT, shrink
-from tools.grade import grade
 from tools.notebooks import read
 
 LIMIT = 300_000
@@ -46,7 +46,7 @@ def test_a_full_submission_of_the_heaviest_chapter_fits_with_figures_and_a_photo
     written.attachments = {"photo.png": {"image/png": photograph(2400, 1800, grain=4)}}
     c.insert(notebook, written.id, FIGURES)
     out = tmp_path / "marks"
-    grade(c.send(tmp_path / "in", {"a.ipynb": notebook}), out, timeout=300)
+    grade(c.send(tmp_path / "in", {"a.ipynb": notebook}), out)
     row, page = c.row_of(out, "a"), c.page(out, "a")
     assert "0" not in [row[key] for key in row if key.startswith("Q")]
     assert (out / row["feedback"]).stat().st_size < LIMIT

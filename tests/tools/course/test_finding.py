@@ -6,9 +6,11 @@ import zipfile
 import pytest
 
 from tests.tools.course import classroom as c
-from tools.course.exercises import SOURCE, assignments
-from tools.course.questions import Catalogue
-from tools.course.submissions.collect import collect, read_cells
+from tools.course.exercise_sets import SOURCE, assignments
+from tools.course.export.english import paragraph
+from tools.course.submissions.catalogue import Catalogue
+from tools.course.submissions.cells import read_cells
+from tools.course.submissions.collect import collect
 from tools.notebooks import CHAPTERS
 
 FILE = f"{c.THREE}.ipynb"
@@ -60,8 +62,8 @@ def test_what_cannot_be_graded_is_named_with_its_cause(
 ):
     c.send(tmp_path, {name: content, "b.ipynb": c.filled()})
     (submission,), (problem,) = collect(tmp_path, catalogue)
-    assert (problem.student, submission.student.name) == ("a", "b")
-    assert cause in problem.cause
+    assert (problem.student.name, submission.student.name) == ("a", "b")
+    assert cause in paragraph(problem.notes)
 
 
 @pytest.mark.parametrize("packed", [False, True])
@@ -91,4 +93,4 @@ def test_a_platforms_download_gives_one_submission_each(tmp_path, catalogue, pac
         ("Student A", "2", "03", 0),
         ("b", "", "03", 0),
     ]
-    assert "notes.pdf" in found[0].notes[0]
+    assert "notes.pdf" in paragraph(found[0].notes)

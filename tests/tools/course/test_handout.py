@@ -1,11 +1,12 @@
 import re
 import shutil
 
+import nbformat
 import pytest
 
 from tests.tools.course import classroom as c
-from tools.course.exercises import SOURCE, assignments
-from tools.handout import choose, make_handout
+from tools.course.exercise_sets import SOURCE, assignments, choose
+from tools.course.handing_out import hand_out_chapters
 from tools.notebooks import ROOT, read
 
 NAMES = ["01-a-b", "02-c", "03-d", "10-e", "17-capstone", "18-f"]
@@ -39,8 +40,13 @@ def files(tmp_path_factory):
     folder = tmp_path_factory.mktemp("handout")
     source = shutil.copytree(SOURCE, folder / "solutions")
     shutil.copy(source / c.THREE / f"{c.THREE}.ipynb", source / c.THREE / "old.ipynb.bak")
+    solution = read(path := source / c.THREE / f"{c.THREE}.ipynb")
+    for cell_id, picture in [("review", "QU5TV0VS"), ("review-task", "VEFTSw==")]:
+        c.cell(solution, cell_id).source += "\n\n![sketch](attachment:image.png)"
+        c.cell(solution, cell_id).attachments = {"image.png": {"image/png": picture}}
+    nbformat.write(solution, path)
     (source / c.THREE / "scores.csv").write_text("1,2\n")
-    return c.unzipped(make_handout(assignments(source), folder, source=source))
+    return c.unzipped(hand_out_chapters(assignments(source), folder, source=source))
 
 
 def test_the_zip_holds_the_exercises_their_data_and_the_whole_package(files):
@@ -56,6 +62,11 @@ def test_the_zip_holds_the_exercises_their_data_and_the_whole_package(files):
     # The name on PyPI is not ours.
     assert b"foldwise" not in files["requirements.txt"] + files["constraints.txt"]
     assert b"\nscikit-learn==" in files["constraints.txt"]
+
+
+def test_a_picture_in_a_question_is_handed_out_and_one_in_its_answer_is_not(files):
+    notebook = files[f"exercises/{c.THREE}/{c.THREE}.ipynb"]
+    assert (b"VEFTSw==" in notebook, b"QU5TV0VS" in notebook) == (True, False)
 
 
 @pytest.mark.parametrize("name", assignments())

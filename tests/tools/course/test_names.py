@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tools.course.exercises import SOURCE, assignments
+from tools.course.exercise_sets import SOURCE, assignments
 from tools.course.notes import Kind, Note
 from tools.course.submissions.names import Student, senders
 

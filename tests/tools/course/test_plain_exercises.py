@@ -3,10 +3,10 @@
 import pytest
 
 from tests.tools.course import classroom as c
-from tools.course.exercises import assignments
-from tools.course.submissions.collect import read_cells
+from tests.tools.course.classroom import grade
+from tools.course.exercise_sets import assignments
+from tools.course.submissions.cells import read_cells
 from tools.course.submissions.repair import repair
-from tools.grade import grade
 from tools.notebooks import ROOT, read
 
 

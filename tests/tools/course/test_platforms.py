@@ -4,7 +4,7 @@ from pathlib import PurePosixPath
 
 import pytest
 
-from tools.course.exercises import assignments
+from tools.course.exercise_sets import assignments
 from tools.course.notes import Kind, Note
 from tools.course.submissions.names import Student, senders
 

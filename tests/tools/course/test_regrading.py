@@ -8,11 +8,12 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from tests.tools.course import classroom as c
+from tests.tools.course.classroom import grade
 from tools.course.errors import GradingError
-from tools.course.exercises import SOURCE
+from tools.course.exercise_sets import SOURCE
 from tools.course.store.course import Course
+from tools.course.store.gradebook import open_gradebook
 from tools.course.submissions.names import Student
-from tools.grade import grade
 from tools.notebooks import ROOT, read
 
 
@@ -24,10 +25,10 @@ class Desk:
         self.sheet = self.out / "manual.csv"
         self.solution = self.source / c.THREE / f"{c.THREE}.ipynb"
 
-    def grade(self, folder=None):
+    def grade(self, folder=None, **options):
         """Returns what was said."""
         said = []
-        grade(folder or self.folder, self.out, source=self.source, say=said.append)
+        grade(folder or self.folder, self.out, source=self.source, say=said.append, **options)
         return "\n".join(said)
 
     def result(self, student="a"):
@@ -108,7 +109,7 @@ def test_a_blank_copy_sent_later_does_not_replace_the_work(desk, tmp_path):
     assert [row["status"] for row in c.table(desk.out / "marks.csv")] == ["final", "superseded"]
 
 
-def test_corrected_solutions_are_applied_even_with_cells_added_and_removed(desk):
+def test_replaced_exercises_are_applied_even_with_cells_added_and_removed(desk):
     solution = c.without(read(desk.solution), "needed", "needed-check")
     check = c.cell(solution, "se-check")
     check.source = "import pathlib\nassert pathlib.Path('data.csv').exists()"
@@ -120,7 +121,7 @@ def test_corrected_solutions_are_applied_even_with_cells_added_and_removed(desk)
         solution.cells.insert(len(solution.cells) if name == "extra" else 0, added)
     solution.cells.insert(0, new_code_cell("pass"))
     nbformat.write(solution, desk.solution)
-    desk.grade()
+    desk.grade(replace_exercises=True)
     # Q4 is now the student's own case, which is not set.
     row = c.row_of(desk.out, "a")
     assert [row[key] for key in row if key.startswith("Q")] == ["1", "5", "3", "0"]
@@ -137,7 +138,7 @@ def test_a_mark_lost_to_a_changed_question_is_provisional_until_confirmed(desk):
     se.source = se.source.replace("partition_se", "shuffle_se")
     check.source = check.source.replace("partition_se", "shuffle_se")
     nbformat.write(solution, desk.solution)
-    desk.grade()
+    desk.grade(replace_exercises=True)
     assert desk.result() == ("provisional", ["1", "0", "3", "3"])
     notes = c.row_of(desk.out, "a")["notes"]
     assert "Q2 has been changed since this notebook was handed out." in notes
@@ -146,6 +147,36 @@ def test_a_mark_lost_to_a_changed_question_is_provisional_until_confirmed(desk):
     c.enter(desk.out, "a", "Q2", mark="0")
     desk.grade()
     assert desk.result() == ("final", ["1", "0", "3", "3"])
+
+
+def edit_check(desk, cell_id, source):
+    solution = read(desk.solution)
+    c.cell(solution, cell_id).source = source
+    nbformat.write(solution, desk.solution)
+
+
+def test_a_later_check_takes_no_mark_away_even_from_late_work(desk):
+    solution = read(desk.solution)
+    for cell in solution.cells:
+        cell.source = cell.source.replace("repeats_needed", "budget")
+    nbformat.write(solution, desk.solution)
+    c.send(desk.folder, {"b.ipynb": c.filled()})
+    assert "--replace-exercises" in desk.grade()
+    assert desk.result() == MARKED
+    assert desk.result("b")[1] == ["2", "3", "3", "awaiting"]
+
+
+def test_a_corrected_check_gives_marks_for_as_long_as_it_stands(desk):
+    c.enter(desk.out, "a", "Q1", mark="")
+    edit_check(desk, "sd-check", "assert sd_of_average(0, 4, 1) == 2")
+    desk.grade()
+    assert desk.result() == ("final", ["2", "3", "3", "3"])
+    assert "passes the corrected one" in c.row_of(desk.out, "a")["notes"]
+    assert "has since been corrected" in c.page(desk.out, "a").text
+    assert "1/1" not in desk.grade()
+    shutil.copy(SOURCE / c.THREE / desk.solution.name, desk.solution)
+    desk.grade()
+    assert desk.result() == ("final", ["0", "3", "3", "3"])
 
 
 def test_two_different_files_in_one_folder_may_be_two_students(desk):
@@ -160,7 +191,7 @@ def test_two_different_files_in_one_folder_may_be_two_students(desk):
 def test_removing_a_marked_question_is_refused(desk):
     nbformat.write(c.without(read(desk.solution), "review"), desk.solution)
     with pytest.raises(GradingError, match=r"'review' has gone .* you have marked it"):
-        desk.grade()
+        desk.grade(replace_exercises=True)
     shutil.copy(SOURCE / c.THREE / desk.solution.name, desk.solution)
     desk.grade()
     assert desk.result() == MARKED
@@ -176,12 +207,32 @@ def test_a_solution_that_fails_its_own_check_grades_nobody(desk):
 
 
 def test_an_old_or_missing_sheet_undoes_nothing(desk):
-    shutil.copy(desk.out.parent / "unmarked.csv", desk.sheet)
-    desk.grade()
     desk.sheet.unlink()
     desk.grade()
     assert desk.result() == MARKED
-    assert c.table(desk.sheet)[0]["mark"] == "3"
+    shutil.copy(desk.out.parent / "unmarked.csv", desk.sheet)
+    desk.grade()
+    assert desk.result() == ("provisional", MARKED[1])
+    for question in ("Q1", "Q4"):
+        c.enter(desk.out, "a", question, recheck="")
+    desk.grade()
+    assert desk.result() == MARKED
+    assert c.table(desk.sheet)[0]["comment"] == "'- très bien"
+
+
+def test_a_mark_emptied_in_a_sheet_that_was_left_open_is_not_final(desk):
+    left_open = desk.sheet.read_bytes()
+    c.enter(desk.out, "a", "Q2", mark="0")
+    desk.grade()
+    assert desk.result() == ("final", ["1", "0", "3", "3"])
+    desk.sheet.write_bytes(left_open)
+    for _ in range(2):
+        desk.grade()
+        assert desk.result() == ("provisional", ["1", "0", "3", "3"])
+    assert "Q2 has a mark that manual.csv no longer showed" in c.row_of(desk.out, "a")["notes"]
+    c.enter(desk.out, "a", "Q2", mark="")
+    desk.grade()
+    assert desk.result() == MARKED
 
 
 def test_emptying_a_mark_withdraws_it(desk):
@@ -192,7 +243,8 @@ def test_emptying_a_mark_withdraws_it(desk):
 
 
 def test_a_mark_put_straight_into_nbgraders_gradebook_counts(desk):
-    with Course(desk.out / "course").gradebook() as book:
+    desk.sheet.unlink()
+    with open_gradebook(Course(desk.out / "course")) as book:
         book.find_grade("review", c.THREE, c.THREE, Student("a").key).manual_score = 4
         book.db.commit()
     desk.grade()
@@ -211,12 +263,17 @@ def test_the_sheet_is_read_as_a_continental_spreadsheet_saves_it(desk):
 @pytest.mark.parametrize(
     ("values", "message"),
     [
-        ({"mark": "3/4"}, r"row 2 \(a Q4\): the mark '3/4' is not a number"),
+        ({"mark": "3/4"}, r"row 2 \(a Q4\), under 'mark': '3/4' is not a number"),
         ({"mark": "5"}, "not between 0 and 4"),
         ({"mark": "-1"}, "not between 0 and 4"),
-        ({"mark": "nan"}, "not between 0 and 4"),
+        ({"mark": "nan"}, "not a number"),
         ({"key": ""}, "matches no answer"),
-        ({"mark": "", "automatic": "3"}, "not under 'automatic'"),
+        *(
+            ({column: "2"}, f"row 2 .* under '{column}': 2 does not belong")
+            for column in ("automatic", "out_of", "recheck", "note", "answer", "guide")
+        ),
+        ({"mark": "", "comment": "2"}, "under 'comment': 2 does not belong"),
+        ({"recheck": "Well done"}, "under 'recheck'"),
     ],
 )
 def test_a_wrong_entry_is_named_and_the_sheet_left_as_typed(desk, values, message):

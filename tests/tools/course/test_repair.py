@@ -7,12 +7,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbgrader.utils import compute_checksum
 
 from tests.tools.course import classroom as c
-from tools.course.exercises import assignments
+from tools.course.check_text import enclosed, visible_part
+from tools.course.exercise_sets import SOURCE, assignments
+from tools.course.notes import Kind, Note
 from tools.course.questions import answer, questions
-from tools.course.submissions.collect import read_cells
-from tools.course.submissions.repair import REDEFINED, REWORDED, STRAY, repair
+from tools.course.submissions.cells import read_cells
+from tools.course.submissions.repair import repair
+from tools.notebooks import read
 
 RELEASED = c.released()
 CHECKS = ["sd-check", "se-check", "needed-check"]
@@ -72,7 +76,7 @@ def test_a_check_edited_to_pass_is_restored(strip):
     result = repaired(notebook)
     assert c.cell(result.notebook, "sd-check") == c.cell(RELEASED, "sd-check")
     assert result.notes == [
-        f"Q1: the check was {'missing' if strip else 'edited'}, and restored."
+        Note(Kind.CHECK_MISSING if strip else Kind.CHECK_EDITED, question="Q1")
     ]
 
 
@@ -111,7 +115,7 @@ def test_of_a_copied_answer_cell_the_version_that_was_checked_counts(original, c
     twin = copy.deepcopy(c.cell(notebook, "sd"))
     twin.source = copied
     assert passed(c.insert(notebook, after, twin)) == CHECKS
-    assert repaired(notebook).notes == ["Q1: the answer cell was copied."]
+    assert repaired(notebook).notes == [Note(Kind.ANSWER_COPIED, question="Q1")]
 
 
 def test_an_answer_cell_copied_to_hold_another_answer_counts_for_that_one():
@@ -119,7 +123,7 @@ def test_an_answer_cell_copied_to_hold_another_answer_counts_for_that_one():
     twin = copy.deepcopy(c.cell(notebook, "sd"))
     twin.source = c.RIGHT["se"]
     assert passed(c.insert(notebook, "se-task", twin)) == CHECKS
-    assert "Q2: not answered." not in repaired(notebook).notes
+    assert Note(Kind.UNANSWERED, question="Q2") not in repaired(notebook).notes
 
 
 def test_an_answer_typed_into_a_new_cell_counts():
@@ -136,7 +140,7 @@ def test_an_answer_in_a_cell_turned_to_markdown_counts():
 def test_a_deleted_answer_costs_only_its_own_question_and_says_so():
     notebook = c.without(c.filled(), "se")
     assert passed(notebook) == ["sd-check", "needed-check"]
-    assert repaired(notebook).notes == ["Q2: answer cell deleted."]
+    assert repaired(notebook).notes == [Note(Kind.ANSWER_DELETED, question="Q2")]
 
 
 def test_a_written_answer_is_found_wherever_near_its_question_it_was_typed():
@@ -156,7 +160,11 @@ def test_a_tidy_notebook_raises_no_query():
 @pytest.mark.parametrize(
     ("review", "text", "queries"),
     [
-        (c.cell(RELEASED, "review").source, c.RIGHT["review"], {"Q4": STRAY}),
+        (
+            c.cell(RELEASED, "review").source,
+            c.RIGHT["review"],
+            {"Q4": Note(Kind.STRAY_TEXT, question="Q4")},
+        ),
         (c.cell(RELEASED, "review").source, "Student A, group 2", {}),
         ("An answer.", c.RIGHT["review"], {}),
     ],
@@ -167,7 +175,8 @@ def test_prose_far_from_a_blank_written_answer_is_queried(review, text, queries)
 
 
 @pytest.mark.parametrize(
-    ("after", "queries"), [("sd-check", {"Q1": REDEFINED}), ("sd", {}), ("sd-task", {})]
+    ("after", "queries"),
+    [("sd-check", {"Q1": Note(Kind.REDEFINED, question="Q1")}), ("sd", {}), ("sd-task", {})],
 )
 def test_a_version_below_the_check_is_queried(after, queries):
     notebook = c.insert(c.filled(sd=c.WRONG_SD), after, c.RIGHT["sd"])
@@ -176,5 +185,17 @@ def test_a_version_below_the_check_is_queried(after, queries):
 
 def test_a_question_from_another_release_is_queried():
     later = c.released()
-    c.cell(later, "se-check").metadata.nbgrader.checksum = "another"
-    assert repaired(c.filled(), later).queries == {"Q2": REWORDED}
+    check = c.cell(later, "se-check")
+    check.source = check.source.replace("1.2,", "1.3,")
+    check.metadata.nbgrader.checksum = compute_checksum(check)
+    assert repaired(c.filled(), later).queries == {"Q2": Note(Kind.REWORDED, question="Q2")}
+
+
+def test_a_check_that_was_handed_out_unenclosed_is_the_same_check():
+    notebook = c.filled()
+    written = c.cell(read(SOURCE / c.THREE / f"{c.THREE}.ipynb"), "se-check").source
+    check = c.cell(notebook, "se-check")
+    assert check.source == enclosed(visible_part(written))
+    check.source = visible_part(written)
+    check.metadata.nbgrader.checksum = compute_checksum(check)
+    assert (repaired(notebook).notes, repaired(notebook).queries) == ([], {})

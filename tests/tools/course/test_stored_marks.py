@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 
 from tests.tools.course import classroom as c
+from tests.tools.course.classroom import grade
 from tools.course.errors import GradingError
-from tools.course.store.course import FORMAT, Course
-from tools.grade import grade
+from tools.course.store.course import Course
+from tools.course.store.migrations import FORMAT
 
 
 def thaw(version, root):
@@ -32,17 +33,18 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-# Format 3 is frozen with an assignment, and an earlier folder can be given one.
+# From format 3 they are frozen with an assignment, and an earlier folder can be given one.
 @pytest.mark.parametrize(
     ("version", "assigned"), [(1, False), (2, False), *((n + 1, True) for n in range(FORMAT))]
 )
-def test_every_format_opens_whole_and_takes_new_marks(tmp_path, version, assigned):
+@pytest.mark.parametrize("force", [False, True])
+def test_every_format_opens_whole_and_takes_new_marks(tmp_path, version, assigned, force):
     out, source = thaw(version, tmp_path)
     week = c.assignment(tmp_path, ["1.1", "1.2"], "Sums") if assigned else None
     c.enter(out, "student-b", "Q2", mark="0.5")
     (again,) = out.glob("course/submitted/eleve-a-*/*/*.ipynb")
     folder = c.send(tmp_path / "in", {"Élève A.ipynb": again.read_bytes()})
-    grade(folder, out, source=source, force=True, assignment=week)
+    grade(folder, out, source=source, force=force, assignment=week)
     columns = ["student", "status", *(["Q1.1", "Q1.2"] if assigned else ["Q1", "Q2"])]
     assert [[row[key] for key in columns] for row in c.table(out / "marks.csv")] == [
         ["student-b", "final", "1", "0.5"],
@@ -61,8 +63,8 @@ def misread(tmp_path):
     """Format 1 under names that it misread. "Answer n." has a comment and (n + 1) / 4 marks."""
     out, source = thaw("1-misread", tmp_path)
     files = {
-        record.file: (out / "course/submitted" / key / name / f"{name}.ipynb").read_bytes()
-        for (key, name), record in Course(out / "course").records().items()
+        json.loads(path.read_bytes())["file"]: path.with_name("01-sums.ipynb").read_bytes()
+        for path in out.glob("course/submitted/*/*/record.json")
     }
     return out, source, files
 

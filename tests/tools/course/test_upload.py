@@ -7,9 +7,9 @@ import pytest
 
 from tests.tools.course import classroom as c
 from tests.tools.course.classlist.platforms import PLATFORMS, Person, people
+from tests.tools.course.classroom import grade
 from tests.tools.course.test_stored_marks import thaw
 from tools.course.errors import GradingError
-from tools.grade import grade
 from tools.notebooks import read
 
 A, B, C, D = CLASS = people(4)

@@ -21,6 +21,8 @@ GUIDE = (ROOT / "book/assigning.md").read_text("utf-8")
 def run(start, *extra, cwd):
     """Run the guide's own command, with no virtual environment activated."""
     command = re.search(rf"`python (-m tools\.{start}[^`\n]*)`", GUIDE)[1]
+    if start.startswith("grade") and not c.HAS_SANDBOX:
+        command += " --unconfined"
     done = subprocess.run(
         [sys.executable, *shlex.split(command), *extra],
         cwd=cwd,
@@ -28,7 +30,8 @@ def run(start, *extra, cwd):
         capture_output=True,
         text=True,
     )
-    assert (done.returncode, done.stderr) == (0, "")
+    assert done.returncode == 0, done.stderr
+    assert done.stderr == "" or "a new secret, in week.secret" in done.stderr
     return done.stdout
 
 

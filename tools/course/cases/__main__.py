@@ -8,7 +8,7 @@ import nbformat
 from tools.course.cases import TOOLS_CELL
 from tools.course.cases.bank import Bank, practice_file
 from tools.course.cases.notebook import cell
-from tools.course.exercises import SOURCE, assignments
+from tools.course.exercise_sets import SOURCE, assignments
 from tools.notebooks import read
 
 

@@ -16,7 +16,7 @@ import pandas as pd
 
 from tools.course.cases import Choice, Key, World, chapters
 from tools.course.cases.notebook import cell
-from tools.course.exercises import number
+from tools.course.exercise_sets import number
 
 WORLDS = 40
 PRACTICE = "practice"

@@ -37,7 +37,9 @@ REMARKS = {
         "Sent more than once, and another file counts. "
         "Any marks and comments that you gave this one are still in manual.csv."
     ),
-    Kind.NAMESAKE: "Another row has this name and chapter. Check whether one student sent both.",
+    Kind.NAMESAKE: (
+        "Another row has this name and chapter. Check whether one student sent both."
+    ),
     Kind.GONE: (
         "The file is no longer among the submissions, so these marks are for the stored copy."
     ),
@@ -68,15 +70,21 @@ REMARKS = {
 DOUBTS = {
     Kind.REWORDED: "has been changed since this notebook was handed out.",
     Kind.REDEFINED: "is defined again below its check, and that version was not graded.",
-    Kind.STRAY_TEXT: "is blank, but text added elsewhere may be its answer: see the feedback page.",
+    Kind.STRAY_TEXT: (
+        "is blank, but text added elsewhere may be its answer: see the feedback page."
+    ),
     Kind.ABSENT: "is not in this notebook at all. Was it handed out?",
     Kind.HINDERED: "could not run here as it may have for the student.",
     Kind.OTHER_CASES: (
         "was worked on other cases: the book's own copy, or those of another secret."
     ),
     Kind.NO_ID: "has a report that gives no id.",
-    Kind.RIGHT_FOR_ANOTHER: "is right for the id {id!r}, which is not known to be the sender's.",
-    Kind.WRONG_FOR_ANOTHER: "is wrong for the id {id!r}, which is not known to be the sender's.",
+    Kind.RIGHT_FOR_ANOTHER: (
+        "is right for the id {id!r}, which is not known to be the sender's."
+    ),
+    Kind.WRONG_FOR_ANOTHER: (
+        "is wrong for the id {id!r}, which is not known to be the sender's."
+    ),
     Kind.SHARED_ID: "gives the id {id!r}, and so does another sender's report.",
     Kind.UNCLEAR_LINES: "is right but for lines that could not be read: {lines}.",
     Kind.AWAITED: "awaits a mark.",

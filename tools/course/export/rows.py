@@ -62,7 +62,9 @@ def by_file(graded: list[Graded], problems: list[Problem]) -> list[FileRow]:
             notes=problem.notes,
         )
         rows.append(row)
-    return sorted(rows, key=lambda row: (row.sender.name.casefold(), row.sender.id, row.assignment))
+    return sorted(
+        rows, key=lambda row: (row.sender.name.casefold(), row.sender.id, row.assignment)
+    )
 
 
 def _graded_row(graded: Graded, namesakes: list[Record]) -> FileRow:
@@ -82,8 +84,10 @@ def _graded_row(graded: Graded, namesakes: list[Record]) -> FileRow:
     doubts = [mark.doubt for mark in graded.counted if mark.doubt]
     if doubts:
         status = Status.PROVISIONAL
+    elif record.blank:
+        status = Status.BLANK
     else:
-        status = Status.BLANK if record.blank else Status.FINAL
+        status = Status.FINAL
     return replace(
         row,
         status=status,

@@ -100,7 +100,7 @@ def _student(
 def _could_add_marks(
     files: list[FileRow], strays: list[FileRow], counted: dict[str, FileRow], work: Coursework
 ) -> list[FileRow]:
-    """Of a student's own files and others' of doubtful sender, those that may hold more work."""
+    """Of a student's own files and those of unknown senders, any that may hold more work."""
     if not counted:
         return []
     lacking = [

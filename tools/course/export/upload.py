@@ -1,25 +1,36 @@
 """The class list with the settled marks in it, for the platform to import."""
 
-from pathlib import Path
+from tools.course.classlist import ClassList
+from tools.course.coursework import Coursework
+from tools.course.export.totals import StudentRow
+from tools.course.notes import Status
+from tools.course.store.course import Course
+from tools.writing import write_whole
 
-from tools.course.classlist import ClassList, Member
-from tools.course.spreadsheet import Row
-from tools.course.store.course import Course, write_whole
-
-SETTLED = ("final", "blank")
+SETTLED = (Status.FINAL, Status.BLANK)
 
 
 def write(
-    path: Path, course: Course, class_list: ClassList, rows: list[tuple[Member | None, Row]]
-) -> int:
-    """Returns the number of marks that were filled in."""
-    marks = {m: (r["total"], r["out_of"]) for m, r in rows if m and r["status"] in SETTLED}
-    course.store("upload", {"file": path.name})
+    course: Course, name: str, class_list: ClassList, rows: list[StudentRow], work: Coursework
+) -> list[str]:
+    """Write the file called `name`. Returns what the instructor needs to know about it."""
+    path = course.root.parent / "upload" / name
+    marks = {
+        row.member: (row.total, work.out_of)
+        for row in rows
+        if row.member and row.status in SETTLED
+    }
+    history = course.load("upload").get("history", {})
+    advice = class_list.upload_advice(marks, history)
+    course.store("upload", {"file": name, "history": class_list.upload_history(marks, history)})
     write_whole(path, class_list.filled(marks))
-    return len(marks.keys() - class_list.locked)
+
+    filled = len(marks.keys() - class_list.locked)
+    count = f"{path}: marks for {filled} of {len(class_list.members)} students."
+    return [line for line in (count, class_list.describe(work.out_of), advice) if line]
 
 
-def withdraw(folder: Path, course: Course) -> None:
+def withdraw(course: Course) -> None:
     """So that no file to upload is ever older than the marks."""
     if name := course.load("upload").get("file"):
-        (folder / name).unlink(missing_ok=True)
+        (course.root.parent / "upload" / name).unlink(missing_ok=True)

@@ -6,8 +6,8 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from tools.course.cases.bank import practice_file
-from tools.course.exercise_sets import data_files
 from tools.course.digests import digest
+from tools.course.exercise_sets import data_files
 from tools.course.questions import questions, sections
 from tools.notebooks import COLAB_CELL
 

@@ -52,7 +52,9 @@ class Marked:
         """A note for each failure that is more than a wrong or missing answer."""
         notes = []
         for position, outcome in self.failures.items():
-            is_verdict = outcome.raised("AssertionError") or outcome.raised("NotImplementedError")
+            is_verdict = outcome.raised("AssertionError") or outcome.raised(
+                "NotImplementedError"
+            )
             if outcome.hindered or not (is_verdict and is_check(self.notebook.cells[position])):
                 notes.append(self.cause(position))
         return notes

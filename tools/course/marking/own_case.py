@@ -18,7 +18,7 @@ from tools.course.marking.roster import Roster
 from tools.course.notes import Kind, Note
 from tools.course.submissions.names import Student
 
-CASES_FILE = re.compile(r'(?m)^CASES = "(case-[\da-f-]+\.json)"')
+CASES_FILE = re.compile(r'(?m)^ *CASES = "(case-[\da-f-]+\.json)"')
 MAX_ID = 60  # characters in a note
 
 

@@ -64,7 +64,9 @@ class Course:
         with zipfile.ZipFile(self._own_files_path(record)) as archive:
             return {name: archive.read(name) for name in archive.namelist()}
 
-    def save_copy(self, record: Record, notebook: bytes, own_files: Mapping[str, bytes]) -> None:
+    def save_copy(
+        self, record: Record, notebook: bytes, own_files: Mapping[str, bytes]
+    ) -> None:
         """Keep what was sent, so that it can be graded again without its folder."""
         write_whole(self.path("submitted", record.assignment, record.key), notebook)
         if not own_files:

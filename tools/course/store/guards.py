@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
+from tools.course.cases.bank import practice_file
 from tools.course.coursework import Coursework
 from tools.course.errors import GradingError
 from tools.course.marking.own_case import files_opened
 from tools.course.secret import secret_path
 from tools.course.store.course import Course
-from tools.course.cases.bank import practice_file
 from tools.course.submissions.cells import read_cells
 from tools.course.submissions.collect import Submission
 from tools.notebooks import ROOT
@@ -66,7 +66,9 @@ def check_secret(
         return
     sent = [each for each in submissions if each.assignment in work.cases]
     dealt = [
-        each for each in sent if files_opened(read_cells(each.data)) - {practice_file(each.assignment)}
+        each
+        for each in sent
+        if files_opened(read_cells(each.data)) - {practice_file(each.assignment)}
     ]
     if course.load("assignment").get("secret"):
         cause = f"{course.root.parent} was graded with a secret"

@@ -115,7 +115,9 @@ def _rename_students(course: Course) -> None:
     chapters = sorted(course.chapters())
     work = Work(chapters)
     sent_by = {
-        folder: senders([PurePosixPath(r.file) for r in records if r.folder == folder], chapters)
+        folder: senders(
+            [PurePosixPath(r.file) for r in records if r.folder == folder], chapters
+        )
         for folder in {record.folder for record in records}
     }
     for record in records:

@@ -81,7 +81,9 @@ class Updater:
         fingerprints = {name: edition.fingerprint() for name, edition in editions.items()}
         due = []
         for record in self._current_records(names):
-            if not record.version or record.correction == fingerprints.get(record.assignment, ""):
+            if not record.version or record.correction == fingerprints.get(
+                record.assignment, ""
+            ):
                 continue
             if record.assignment in editions and self._failed_checks(record):
                 due.append(record)
@@ -114,7 +116,10 @@ class Updater:
             self._proven.add(edition.fingerprint())
 
     def _mark(
-        self, records: list[Record], editions: dict[str, Edition], blanks: dict[str, NotebookNode]
+        self,
+        records: list[Record],
+        editions: dict[str, Edition],
+        blanks: dict[str, NotebookNode],
     ) -> Iterator[tuple[Record, Repaired, Marked | Note]]:
         ready = []
         jobs = []

@@ -25,7 +25,7 @@ Stamp = tuple[int, ...]
 
 @dataclass(frozen=True)
 class File:
-    """It has `data` if it may be a notebook or serve one, and a `problem` if it is unreadable."""
+    """It has `data` if it may be a notebook or serve one, and a `problem` if unreadable."""
 
     path: PurePosixPath
     modified: Stamp = ()

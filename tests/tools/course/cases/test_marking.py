@@ -6,25 +6,26 @@ import json
 from types import SimpleNamespace
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from tests.tools.course import classroom as c
 from tests.tools.course.cases.solvers.c08_groups import solve
+from tests.tools.course.classroom import grade
 from tools.course.cases.bank import Bank
-from tools.course.cases.notebook.cell import deal, fault, readings
-from tools.course.coursework import read_coursework
+from tools.course.cases.notebook.cell import deal, fault, read_report, readings
 from tools.course.errors import GradingError
-from tools.course.exercises import SOURCE
-from tools.course.marking.own_case import judge
+from tools.course.exercise_sets import SOURCE
+from tools.course.handing_out import hand_out
+from tools.course.marking.own_case import Report, judge_all
 from tools.course.marking.roster import Roster
-from tools.course.store.course import Course
-from tools.course.submissions.collect import read_cells
+from tools.course.notes import Kind
+from tools.course.submissions.cells import read_cells
 from tools.course.submissions.names import Student
 from tools.course.submissions.repair import repair
-from tools.grade import grade
-from tools.handout import hand_out
 from tools.notebooks import execute, read
 
-EIGHT, SECRET = "08-group-leakage", "plum kettle orbit seven"
+EIGHT, SECRET = "08-group-leakage", "5be1c07a9d34f862e0b7a1d49c53f28e"
 BLANK = c.released(EIGHT)
 PUBLISHED = read(SOURCE / EIGHT / f"{EIGHT}.ipynb")
 
@@ -33,7 +34,7 @@ PUBLISHED = read(SOURCE / EIGHT / f"{EIGHT}.ipynb")
 def week(tmp_path_factory):
     folder = tmp_path_factory.mktemp("own")
     path = c.assignment(folder, ["8.5"], secret=SECRET, student_id="your username")
-    files = c.unzipped(hand_out(read_coursework(path), folder))
+    files = c.unzipped(hand_out(path, folder))
     desk = c.send(folder / "desk", files) / "exercises" / EIGHT
     cases = json.loads(next(desk.glob("case-*.json")).read_bytes())
 
@@ -66,7 +67,7 @@ def run(week, notebook):
 def verdict(notebook, sender, bank):
     cells = read_cells(c.as_bytes(notebook))
     report = c.cell(repair(cells, BLANK).notebook, "case").source
-    return judge(report, cells, bank, Student(sender), Roster(Course(SOURCE), None))
+    return judge_all([Report.of(Student(sender), report, cells)], bank, Roster(None, {}, []))[0]
 
 
 @pytest.fixture(scope="module")
@@ -122,11 +123,51 @@ def test_the_practice_case_is_checked_and_a_slip_is_named(week, capsys):
 
 @pytest.mark.parametrize(
     "typed",
-    ["1234.5", "1234,5", "1,234.5", "1235", "1.234e3", "np.float64(1234.4999)", "1234 kg"],
+    [
+        *("1234.5", "1234,5", "1,234.5", "1.234,5", "1 234.5", "1'234.5", "1234·5", "1235."),
+        *("1.234e3", "1.2345E+03", ".12345e4", "1.2345 × 10³", r"$1.2345 \times 10^{3}$"),
+        *("np.float64(1234.4999)", "1234 kg", "**1234.5**", "≈ +1234.5", "123450 %"),
+    ],
 )
 def test_a_number_is_read_however_it_is_typed(typed):
+    typed = read_report(f"sd: {typed}")["sd"]
     assert not fault(typed, {"right": 1234.5, "slips": {}, "within": None})
     assert fault(typed, {"right": 1236.5, "slips": {}, "within": None})
+
+
+@given(st.floats(1e-4, 0.999), st.sampled_from(["", "-", "−", "–"]), st.sampled_from(".,"))
+def test_a_fraction_is_read_with_or_without_its_zero(value, sign, point):
+    digits = f"{value:.6f}".removeprefix("0.")
+    meant = float(f"{'-' if sign else ''}0.{digits}")
+    for zero in ("0", ""):
+        assert readings(read_report(f"sd: {sign}{zero}{point}{digits}")["sd"]) == [meant]
+
+
+def test_a_line_that_cannot_be_read_is_looked_at_before_it_costs_the_marks(week, bank):
+    right = week.answers("student-a")["other rmse"]
+    unclear = week.done("student-a", **{"other rmse": f"{right} (4 s.f.)"})
+    assert verdict(unclear, "student-a", bank).query.kind is Kind.UNCLEAR_LINES
+    wrong = week.done("student-a", **{"other rmse": "99.99"})
+    assert verdict(wrong, "student-a", bank).query is None
+
+
+def test_under_blind_marking_a_case_counts_unless_two_senders_give_its_id(week, tmp_path):
+    blind = "Participant_{}_assignsubmission_file/x.ipynb".format
+    sent = {blind(n): week.done(who) for n, who in enumerate(["stua", "stub", "stub"], 11)}
+    grade(c.send(tmp_path / "in", sent), tmp_path / "marks", assignment=week.path)
+    rows = sorted(c.table(tmp_path / "marks/marks.csv"), key=lambda row: row["reference"])
+    assert [(row["status"], row["total"]) for row in rows] == [
+        ("final", "4"),
+        ("provisional", "0"),
+        ("provisional", "0"),
+    ]
+    assert "and so does another sender's report" in rows[1]["notes"]
+
+
+def test_a_students_variables_do_not_disturb_the_cases_check(week, capsys):
+    notebook = c.insert(week.done("student-a"), "case-work", "readings = fault = tidy = 0")
+    run(week, notebook)
+    assert "The report is complete." in capsys.readouterr().out
 
 
 def test_a_choice_of_numbers_is_no_answer():
@@ -159,7 +200,7 @@ def test_in_a_class_of_200_only_ones_own_work_earns_the_marks(week, bank):
 
 def test_another_secret_is_noticed(week):
     found = verdict(week.done("student-a"), "student-a", Bank(EIGHT, SECRET + "!"))
-    assert (found.right, "another secret" in found.query) == (False, True)
+    assert (found.right, found.query.kind) == (False, Kind.OTHER_CASES)
 
 
 def test_the_grader_marks_the_case_and_shows_each_student_their_own_answers(week, tmp_path):
@@ -222,6 +263,7 @@ def test_without_a_secret_it_is_practice_and_counts_only_if_it_is_set(tmp_path):
     row = c.row_of(tmp_path / "marks", "a")
     assert (row["total"], row["out_of"], "Q5" in row) == ("8", "12", False)
     path = c.assignment(tmp_path, ["8.5"])
-    assert "no secret" in read_coursework(path).cautions()[0]
-    grade(folder, tmp_path / "marks", assignment=path)
+    said = []
+    grade(folder, tmp_path / "marks", assignment=path, say=said.append)
+    assert "There is no secret" in "\n".join(said)
     assert c.row_of(tmp_path / "marks", "a")["total"] == "4"

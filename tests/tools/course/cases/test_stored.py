@@ -9,7 +9,7 @@ from tools.course.cases import TOOLS_CELL
 from tools.course.cases.__main__ import tools_source
 from tools.course.cases.bank import Bank, practice_file
 from tools.course.digests import digest
-from tools.course.exercises import SOURCE, assignments
+from tools.course.exercise_sets import SOURCE, assignments
 from tools.course.questions import questions
 from tools.notebooks import read
 

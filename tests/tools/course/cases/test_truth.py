@@ -12,7 +12,7 @@ from sklearn.preprocessing import OneHotEncoder
 
 from tools.course.cases.bank import PRACTICE, Bank
 from tools.course.cases.chapters import c17_capstone as firm
-from tools.course.exercises import SOURCE
+from tools.course.exercise_sets import SOURCE
 from tools.notebooks import read
 
 NAME = "17-capstone"

@@ -17,7 +17,7 @@ import pytest
 from tools.course.cases import Choice, Number
 from tools.course.cases.bank import MODULES, PRACTICE, Bank, faults
 from tools.course.cases.notebook import cell
-from tools.course.exercises import SOURCE, assignments, number
+from tools.course.exercise_sets import SOURCE, assignments, number
 from tools.notebooks import read
 
 SECRET = os.environ.get("CASE_SECRET", "the secret of these tests")

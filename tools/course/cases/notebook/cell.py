@@ -11,6 +11,19 @@ import pandas as pd
 
 CASES = "case.json"
 DEALT = set()
+# Other ways to write a minus sign, a power of ten, a point and a gap between thousands.
+SPELLINGS = {
+    r"[\u2010-\u2015\u2212]": "-",
+    r"^- ": "-",
+    r"(?<=\d) ?(?:[x×*·]|\\times) ?10(?:\^|\*\*)?[({]?([-+]?\d+)[)}]?": r"e\1",
+    r"(?<=\d)·(?=\d)": ".",
+    r"(?<=\d)[ '’_](?=\d{3}(?!\d))": "",
+}
+# The digits of a number, with its mark for thousands and its mark for decimals.
+NOTATIONS = [
+    (r"\d+(\.\d+)?|[1-9]\d?\d?(,\d{3})+(\.\d+)?", ",", "."),
+    (r"\d+,\d+|[1-9]\d?\d?(\.\d{3})+(,\d+|\.\d{3})", ".", ","),
+]
 
 
 def tidy(text: str) -> str:
@@ -38,24 +51,33 @@ def deal(cases: dict, student_id: str) -> tuple[int | None, pd.DataFrame]:
 
 
 def read_report(text: str) -> dict[str, str]:
-    lines = (line.split(" #")[0].partition(":") for line in text.splitlines())
-    return {
-        tidy(name).replace("_", " "): tidy(value.removesuffix('"""'))
-        for name, colon, value in lines
-        if colon
-    }
+    lines = {}
+    for line in text.splitlines():
+        name, colon, value = line.split(" #")[0].partition(":")
+        name = tidy(name).replace("_", " ")
+        if name != "id":  # Or `tidy` would take the point of .25 for punctuation.
+            value = re.sub(r"(?<![\w.,])(?=[.,]\d)", "0", value)
+        if colon:
+            lines[name] = tidy(value.removesuffix('"""'))
+    return lines
 
 
 def readings(text: str) -> list[float]:
-    """The number that was typed. A comma may be a decimal mark or mark thousands."""
-    number = r"(?<![\w.])([-+]?[\d.,]*\d(?:e[-+]?\d+)?)( ?%)?"
-    found = re.findall(number, text.replace("−", "-"))
+    """The number that was typed. In 1,234 the comma may mark decimals or thousands."""
+    for spelling, plain in SPELLINGS.items():
+        text = re.sub(spelling, plain, text)
+    number = r"(?<![\w.])([-+]?)(\d(?:[\d.,]*\d)?)\.?(e[-+]?\d+)?( ?%)?"
+    found = re.findall(number, text)
     if len(found) != 1 or "{" in text:
         return []
-    ((digits, percent),) = found
-    forms = {digits.replace(",", "."), digits.replace(",", "")}
+    ((sign, digits, exponent, percent),) = found
+    forms = [
+        digits.replace(thousands, "").replace(point, ".")
+        for pattern, thousands, point in NOTATIONS
+        if re.fullmatch(pattern, digits)
+    ]
     scale = 100 if percent else 1
-    return [float(form) / scale for form in forms if form.count(".") < 2]
+    return [float(sign + form + exponent) / scale for form in forms]
 
 
 def fault(typed: str, part: dict) -> str:
