@@ -108,9 +108,10 @@ def _check_secret(work: Coursework, assignment: Path) -> None:
             for question in each
             if question.case
         ]
+        removed = "its line" if holder == assignment else "that file"
         raise GradingError(
             f"Students could guess the secret in {holder}. Delete "
-            f"{'its line' if holder == assignment else 'that file'}, see that the exercises include "
+            f"{removed}, see that the exercises include "
             f"{', '.join(cases)}, and a strong one will be made. But if a class already has "
             "this hand-out, keep the secret until their work is marked."
         )

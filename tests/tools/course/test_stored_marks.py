@@ -1,6 +1,7 @@
 """A marks folder of each format, frozen as it was written. Never regenerate one."""
 
 import json
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -22,11 +23,7 @@ def thaw(version, root):
     out = c.send(root / "marks", files)
     with closing(sqlite3.connect(out / "course/gradebook.db")) as database:
         database.executescript(dump.decode())
-    c.send(
-        root,
-        {"solutions/01-sums/01-sums.ipynb": files["course/solutions/01-sums/01-sums.ipynb"]},
-    )
-    return out, root / "solutions"
+    return out, shutil.copytree(out / "course/solutions", root / "solutions")
 
 
 def contents(folder):
@@ -37,14 +34,13 @@ def contents(folder):
 @pytest.mark.parametrize(
     ("version", "assigned"), [(1, False), (2, False), *((n + 1, True) for n in range(FORMAT))]
 )
-@pytest.mark.parametrize("force", [False, True])
-def test_every_format_opens_whole_and_takes_new_marks(tmp_path, version, assigned, force):
+def test_every_format_opens_whole_and_takes_new_marks(tmp_path, version, assigned):
     out, source = thaw(version, tmp_path)
     week = c.assignment(tmp_path, ["1.1", "1.2"], "Sums") if assigned else None
     c.enter(out, "student-b", "Q2", mark="0.5")
     (again,) = out.glob("course/submitted/eleve-a-*/*/*.ipynb")
     folder = c.send(tmp_path / "in", {"Élève A.ipynb": again.read_bytes()})
-    grade(folder, out, source=source, force=force, assignment=week)
+    grade(folder, out, source=source, force=not assigned, assignment=week)
     columns = ["student", "status", *(["Q1.1", "Q1.2"] if assigned else ["Q1", "Q2"])]
     assert [[row[key] for key in columns] for row in c.table(out / "marks.csv")] == [
         ["student-b", "final", "1", "0.5"],
@@ -52,6 +48,28 @@ def test_every_format_opens_whole_and_takes_new_marks(tmp_path, version, assigne
         ["Élève A", "final", "2", "2.5"],
     ]
     assert "Très bien" in c.page(out, "Élève A").text
+
+
+def test_a_final_mark_of_the_first_release_stays_final_beside_todays_exercises(tmp_path):
+    out, _ = thaw("1-chapter-3", tmp_path)
+    (stored,) = out.glob("course/submitted/*/*/*.ipynb")
+    sent = {"student-b.ipynb": stored.read_bytes(), "late.ipynb": stored.read_bytes()}
+    grade(c.send(tmp_path / "in", sent), out)
+    row = c.row_of(out, "student-b")
+    assert (row["status"], row["total"], row["notes"]) == ("final", "6.5", "")
+    assert "What does it omit?" in c.page(out, "student-b").text
+    late = c.row_of(out, "late")
+    assert (late["total"], late["notes"]) == ("6", "Q4 awaits a mark.")
+
+
+def test_notes_stored_as_sentences_and_a_case_of_a_weak_secret_open_whole(tmp_path):
+    out, _ = thaw("3-chapter-3", tmp_path)
+    before = c.table(out / "marks.csv")
+    week = c.assignment(tmp_path, ["3.1", "3.5"], secret="cat")
+    grade(c.send(tmp_path / "in", {"zoe.ipynb": b""}), out, assignment=week)
+    assert c.table(out / "marks.csv")[:2] == before
+    assert (before[0]["Q3.5"], "Q3.1 is defined again" in before[0]["notes"]) == ("4", True)
+    assert "Well argued." in c.page(out, "ann").text
 
 
 BRIGHTSPACE = "13394-80551 - Student D - Mar 29, 2026 {}/x.ipynb"

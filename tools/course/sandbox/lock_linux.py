@@ -36,8 +36,9 @@ ALLOWED_CALLS = """
 # Landlock does not guard a file's mode or dates. These change nothing and report success,
 # since copying a file within the scratch folder calls them.
 IGNORED_CALLS = ["chmod", "fchmod", "fchmodat", "fchmodat2", "utime", "utimes", "utimensat"]
-# Calls that the C library replaces by an older one if the kernel seems not to have them.
+# Calls that a library does without, if the system seems not to have them.
 ABSENT_CALLS = ["clone3", "openat2", "epoll_pwait2"]
+UNSUPPORTED_CALLS = ["listxattr", "llistxattr", "flistxattr", "fallocate"]
 # F_DUPFD to F_SETLKW, and F_DUPFD_CLOEXEC. Among the others, F_SETOWN aims a signal.
 FILE_CONTROLS = [*range(8), 1030]
 TERMINAL_CONTROLS = [termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO, termios.FIONREAD]
@@ -91,6 +92,8 @@ def limit_calls() -> None:
         add(seccomp.ERRNO(0), name)
     for name in ABSENT_CALLS:
         add(seccomp.ERRNO(errno.ENOSYS), name)
+    for name in UNSUPPORTED_CALLS:
+        add(seccomp.ERRNO(errno.ENOTSUP), name)
     # Before Linux 6.2, Landlock lets a file that may only be read be emptied as it is opened.
     for name, flags in [("open", 1), ("openat", 2)]:
         add(seccomp.ALLOW, name, has_bits(flags, os.O_TRUNC, 0))

@@ -248,7 +248,8 @@ def prying(request, tmp_path_factory):
         import contextlib, pathlib, re
         for name in {list(map(str, targets))}:
             with contextlib.suppress(OSError):
-                print(re.findall("WORDS [A-Z ]+|BEGIN SOL.TION", pathlib.Path(name).read_text()))
+                text = pathlib.Path(name).read_text()
+                print(re.findall("WORDS [A-Z ]+|BEGIN SOL.TION", text))
         pathlib.Path({str(root / "marks/planted")!r}).write_text("")
     """
     sent = {
