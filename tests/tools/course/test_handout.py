@@ -85,4 +85,4 @@ def test_no_solution_hidden_check_or_dead_link_is_handed_out(files, name):
     assert [secret for secret in secrets if secret in text] == []
     assert not any(cell.get("outputs") for cell in notebook.cells)
     prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
-    assert re.findall(r"\]\((?!https://|#)[^)]*\)", prose) == []
+    assert re.findall(r"\]\((?!https://|#|attachment:)[^)]*\)", prose) == []

@@ -53,12 +53,12 @@ def test_every_format_opens_whole_and_takes_new_marks(tmp_path, version, assigne
 def test_a_final_mark_of_the_first_release_stays_final_beside_todays_exercises(tmp_path):
     out, _ = thaw("1-chapter-3", tmp_path)
     (stored,) = out.glob("course/submitted/*/*/*.ipynb")
-    sent = {"student-b.ipynb": stored.read_bytes(), "late.ipynb": stored.read_bytes()}
+    sent = {"student-b.ipynb": stored.read_bytes(), "zoe.ipynb": stored.read_bytes()}
     grade(c.send(tmp_path / "in", sent), out)
     row = c.row_of(out, "student-b")
     assert (row["status"], row["total"], row["notes"]) == ("final", "6.5", "")
     assert "What does it omit?" in c.page(out, "student-b").text
-    late = c.row_of(out, "late")
+    late = c.row_of(out, "zoe")
     assert (late["total"], late["notes"]) == ("6", "Q4 awaits a mark.")
 
 

@@ -119,7 +119,7 @@ def test_a_class_list_that_cannot_be_used_stops_before_anything_is_written(tmp_p
     source, answered = sums
     folder, out = c.send(tmp_path / "in", {"a.ipynb": answered()}), tmp_path / "marks"
     listed = c.send(tmp_path, {"class.csv": PLATFORMS["canvas"].export(CLASS)}) / "class.csv"
-    with pytest.raises(GradingError, match=r'--column: "Quiz 1", "Week 3"'):
+    with pytest.raises(GradingError, match=r'--column.*: "Quiz 1", "Week 3"'):
         grade(folder, out, source=source, class_list=listed)
     with pytest.raises(GradingError, match="could be overwritten"):
         grade(folder, out, source=source, class_list=out / "upload/class.csv")

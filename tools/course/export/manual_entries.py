@@ -122,7 +122,7 @@ def _check_columns(cells: dict[str, str], entry: _Entry) -> None:
     """A number that the grader did not write is a mark in the wrong column."""
     written = dict.fromkeys(WORDED_COLUMNS, score_digest(None))
     written["automatic"] = entry.key.automatic
-    written["out_of"] = score_digest(entry.mark.question.points)
+    written["out_of"] = entry.key.points or score_digest(entry.mark.question.points)
     written["chapter"] = score_digest(number(entry.record.assignment))
     if entry.key.answer == digest(entry.mark.answer):
         written["answer"] = score_digest(read_number(entry.mark.answer))

@@ -40,6 +40,7 @@ class RowKey:
     mark: str
     comment: str
     recheck: str  # "1" or "0"
+    points: str = ""  # which the sheets of formats 1 to 3 do not hold
 
     def __str__(self) -> str:
         return "/".join(["k", *astuple(self)])
@@ -47,7 +48,7 @@ class RowKey:
     @classmethod
     def read(cls, text: str) -> "RowKey | None":
         parts = text.split("/")
-        return cls(*parts[1:]) if len(parts) == 9 else None
+        return cls(*parts[1:]) if len(parts) in (9, 10) else None
 
 
 def score_digest(score: float | None) -> str:
@@ -88,6 +89,7 @@ def _row(record: Record, mark: Mark, solution: NotebookNode) -> Row:
         mark=score_digest(mark.manual),
         comment=comment_digest(mark.comment),
         recheck="1" if recheck else "0",
+        points=score_digest(mark.question.points),
     )
     answer = mark.answer
     if len(answer) > MAX_ANSWER:

@@ -29,6 +29,7 @@ PROFILE = """\
 (deny default)
 (allow process-exec)
 (allow signal (target self))
+(deny process-info*)
 (allow process-info* (target self))
 (allow sysctl-read
   (sysctl-name-prefix "hw.") (sysctl-name-prefix "machdep.cpu.") (sysctl-name-prefix "kern.os")

@@ -16,7 +16,7 @@ from tools.course.submissions.names import Sender, Student, senders
 # What a hand-out or a platform's download brings with it.
 PACKAGING = re.compile(
     r"(^|/)(src/foldwise/.*|README\.md|LICENSE|pyproject\.toml|(requirements|constraints)\.txt)$"
-    r"|_\d{4}(-\d\d){5}\.txt$|^index\.html$|\bcase-\d\d[\da-f-]*\.json$"
+    r"|^index\.html$|\bcase-\d\d[\da-f-]*\.json$"
 )
 # Of the files that are put beside one notebook.
 MAX_OWN_FILES = 200
@@ -67,6 +67,10 @@ class _Other:
     def path(self) -> str:
         return str(self.file.path)
 
+    @property
+    def is_packaging(self) -> bool:
+        return self.sender.receipt or bool(PACKAGING.search(self.path))
+
 
 def collect(
     root: Path,
@@ -98,7 +102,7 @@ def collect(
     reported = {problem.student.key for problem in problems}
     for key, sent in others.items():
         student = sent[0].sender.student
-        extras = [other for other in sent if not PACKAGING.search(other.path)]
+        extras = [other for other in sent if not other.is_packaging]
         notebooks = [each for each in submissions if each.student.key == key]
         for submission in notebooks:
             _add_own_files(submission, extras)
