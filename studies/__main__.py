@@ -1,34 +1,53 @@
 """Run the studies named on the command line, or all of them, and rewrite their results."""
 
 import argparse
+import sys
 
-import pandas as pd
+from studies import _claims, _stored
+from studies._coverage import NAMES, cases
+from tools.notebooks import NotebookError, in_parallel
 
-from studies import _claims
-from studies._coverage import NAMES, RESULTS, cases, simulate, summarise
+CHOICES = (
+    f"{', '.join(NAMES)}, coverage for all of those, claims, "
+    "or one chapter's claims such as claims-09"
+)
 
 
-def run(study: str, jobs: int) -> None:
-    tables = {}
-    for name, case in cases(study).items():
-        print(f"{study}: {name}", flush=True)
-        tables[name] = summarise(
-            simulate(name, case, case.data_sets, n_jobs=jobs, progress=True)
-        )
-    table = pd.concat(tables, names=["case"]).droplevel(1)
-    table.to_csv(RESULTS / f"{study}.csv", float_format="%.5g", lineterminator="\n")
+def run_coverage(study: str, *, only_if_stale: bool, n_jobs: int) -> None:
+    file = _stored.file_of(study)
+    if only_if_stale:
+        reason = _stored.why_stale(cases(study), file)
+        if reason is None:
+            return
+        print(f"The study {study} is stale, and will be rerun. {reason}", flush=True)
+    _stored.rerun(cases(study), file, n_jobs=n_jobs)
+
+
+def run_claims(names: list[str], *, only_if_stale: bool) -> None:
+    modules = [_claims.CLAIMS[name] for name in names]
+    if only_if_stale:
+        modules = [module for module in modules if not _claims.has_passed(module)]
+    try:
+        in_parallel(_claims.check, modules)
+    except NotebookError as error:
+        sys.exit(str(error))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m studies", description=__doc__)
+    parser.add_argument("studies", nargs="*", help=f"any of: {CHOICES}")
+    parser.add_argument("--stale", action="store_true", help="skip those that are up to date")
+    parser.add_argument("--jobs", type=int, default=-1, help="workers; by default, every core")
+    arguments = parser.parse_args()
+    chosen = set(arguments.studies or ["coverage", "claims"])
+    if unknown := sorted(chosen - {*NAMES, *_claims.CLAIMS, "coverage", "claims"}):
+        parser.error(f"there is no study {unknown[0]!r}; choose from {CHOICES}")
+    for study in NAMES:
+        if study in chosen or "coverage" in chosen:
+            run_coverage(study, only_if_stale=arguments.stale, n_jobs=arguments.jobs)
+    claims = [name for name in _claims.CLAIMS if name in chosen or "claims" in chosen]
+    run_claims(claims, only_if_stale=arguments.stale)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(prog="python -m studies", description=__doc__)
-    choices = f"{', '.join(NAMES)}, claims, or one chapter's claims such as claims-09"
-    parser.add_argument("studies", nargs="*", help=f"any of: {choices}")
-    parser.add_argument("--jobs", type=int, default=-1, help="workers; by default, every core")
-    arguments = parser.parse_args()
-    chosen = arguments.studies or [*NAMES, "claims"]
-    if unknown := sorted(set(chosen) - {*NAMES, *_claims.CLAIMS, "claims"}):
-        parser.error(f"there is no study {unknown[0]!r}; choose from {choices}")
-    for study in chosen:
-        if study in NAMES:
-            run(study, arguments.jobs)
-    _claims.run([name for name in _claims.CLAIMS if {name, "claims"} & set(chosen)])
+    main()

@@ -2,10 +2,11 @@
 
 import pkgutil
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,17 +17,27 @@ from foldwise import montecarlo as mc
 FOLDER = Path(__file__).parent
 RESULTS = FOLDER / "results"
 NAMES = [m.name for m in pkgutil.iter_modules([str(FOLDER)]) if not m.name.startswith("_")]
+# What is kept of each interval.
+INTERVAL_COLUMNS = ["estimate", "low", "high", "width", "se", "level"]
+# What is stored of a case's first data set, by which to notice that the code has moved on.
+FIRST_COLUMNS = ["risk", "estimate", "low", "high"]
 
-Outcome = tuple[float, dict[str, fw.intervals.Interval], *tuple[dict[str, bool], ...]]
+
+class Outcome(NamedTuple):
+    """What became of one data set."""
+
+    risk: float
+    """The true risk of the model fitted to it."""
+    intervals: Mapping[str, fw.intervals.Interval]
+    """By the name of their method."""
+    events: Mapping[str, bool] = {}
+    """Whether each happened. They are counted on the first method's line."""
 
 
 @dataclass(frozen=True)
 class Case:
     experiment: Callable[[np.random.Generator], Outcome]
-    """Draws a data set. Returns the true risk of the model fitted to it, and its intervals.
-
-    It may add named events, which are counted on the first method's line.
-    """
+    """Draws a data set, and puts intervals on its risk."""
     data_sets: int
 
 
@@ -34,42 +45,56 @@ def cases(study: str) -> dict[str, Case]:
     return import_module(f"studies.{study}").CASES
 
 
-def simulate(name: str, case: Case, data_sets: int, **options: int | bool) -> pd.DataFrame:
+def simulate(
+    name: str,
+    case: Case,
+    data_sets: int,
+    *,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+) -> pd.DataFrame:
     """Return a line for each data set and method. The seed is the case's name."""
-    draws = fw.replicate(case.experiment, data_sets, rng=zlib.crc32(name.encode()), **options)
-    return pd.DataFrame(
-        {"method": method, "risk": risk, "width": interval.width}
-        | {key: getattr(interval, key) for key in ("estimate", "low", "high", "se", "level")}
-        | (events[0] if events and method == next(iter(intervals)) else {})
-        for risk, intervals, *events in draws.to_numpy()
-        for method, interval in intervals.items()
+    seed = zlib.crc32(name.encode())
+    outcomes = fw.replicate(
+        case.experiment, data_sets, rng=seed, n_jobs=n_jobs, progress=progress
     )
+    lines = []
+    for outcome in outcomes.itertuples():
+        for position, (method, interval) in enumerate(outcome.intervals.items()):
+            line = {"method": method, "risk": outcome.risk}
+            line |= {column: getattr(interval, column) for column in INTERVAL_COLUMNS}
+            if position == 0:
+                line |= outcome.events
+            lines.append(line)
+    return pd.DataFrame(lines)
 
 
 def summarise(draws: pd.DataFrame) -> pd.DataFrame:
     """Return a line for each method. The expected risk is taken to be the mean true risk."""
-    lines = []
-    for method, own in draws.groupby("method", sort=False):
-        expected = own.risk.mean()
-        figures = {
-            "covers_risk": mc.mean((own.low <= own.risk) & (own.risk <= own.high)),
-            "covers_expected": mc.mean((own.low <= expected) & (expected <= own.high)),
-            "too_low": mc.mean(own.high < own.risk),
-            "width": mc.mean(own.width),
-            "risk": mc.mean(own.risk),
-            "estimate": mc.mean(own.estimate),
-        }
-        events = own.loc[:, "level":].iloc[:, 1:].dropna(axis=1).astype(bool)
-        figures |= {event: mc.mean(happened) for event, happened in events.items()}
-        line = {"method": method, "level": own.level.iloc[0], "data_sets": len(own)}
-        for column, figure in figures.items():
-            line |= {column: figure.value, f"{column}_se": figure.se}
-        lines.append(
-            line
-            | {
-                "variance_ratio": own.estimate.var() / (own.se**2).mean(),
-                # A test recomputes this, and so notices results that the code has outgrown.
-                "first_width": own.width.iloc[0],
-            }
-        )
-    return pd.DataFrame(lines)
+    by_method = draws.groupby("method", sort=False)
+    return pd.DataFrame([_summary(method, own) for method, own in by_method])
+
+
+def _summary(method: str, draws: pd.DataFrame) -> dict[str, Any]:
+    expected = draws.risk.mean()
+    figures = {
+        "covers_risk": mc.mean((draws.low <= draws.risk) & (draws.risk <= draws.high)),
+        "covers_expected": mc.mean((draws.low <= expected) & (expected <= draws.high)),
+        "too_low": mc.mean(draws.high < draws.risk),
+        "width": mc.mean(draws.width),
+        "risk": mc.mean(draws.risk),
+        "estimate": mc.mean(draws.estimate),
+    }
+    events = draws.drop(columns=["method", "risk", *INTERVAL_COLUMNS]).dropna(axis=1)
+    for event, happened in events.astype(bool).items():
+        figures[event] = mc.mean(happened)
+
+    first = draws.iloc[0]
+    line = {"method": method, "level": first.level, "data_sets": len(draws)}
+    for column, figure in figures.items():
+        line[column] = figure.value
+        line[f"{column}_se"] = figure.se
+    line["variance_ratio"] = draws.estimate.var() / (draws.se**2).mean()
+    for column in FIRST_COLUMNS:
+        line[f"first_{column}"] = first[column]
+    return line

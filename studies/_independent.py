@@ -1,5 +1,6 @@
 """Every interval for independent rows, on one data set."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -27,25 +28,24 @@ def all_intervals(
     **nested: Any,
 ) -> dict[str, fw.intervals.Interval]:
     """Every split tests a tenth of the rows. `nested` holds the options of nested CV."""
-    problem, n = (learner, data.X, data.y), len(data.y)
-    once = fw.evaluate(*problem, cv=10, loss=loss, rng=rng)
-    repeated = fw.evaluate(*problem, cv=10, repeats=10, loss=loss, rng=rng)
-    orders = [rng.permutation(n) for _ in range(25)]
-    holdouts = [(order[n // 10 :], order[: n // 10]) for order in orders]
-    random = fw.evaluate(*problem, cv=holdouts, loss=loss, rng=rng)
+    X = data.X
+    y = data.y
+    once = fw.evaluate(learner, X, y, cv=10, loss=loss, rng=rng)
+    repeated = fw.evaluate(learner, X, y, cv=10, repeats=10, loss=loss, rng=rng)
+    tenth = len(y) // 10
+    orders = [rng.permutation(len(y)) for _ in range(25)]
+    holdouts = [(order[tenth:], order[:tenth]) for order in orders]
+    random = fw.evaluate(learner, X, y, cv=holdouts, loss=loss, rng=rng)
+    corrected_t = partial(fw.intervals.corrected_t, n_train=9, n_test=1, level=level)
     return {
         "partition": fw.intervals.partition(repeated, level=level),
         **from_folds(once, level),
-        **{
-            f"corrected t, {name}": fw.intervals.corrected_t(
-                run, n_train=9, n_test=1, level=level
-            )
-            for name, run in {"ten runs": repeated, "25 splits": random}.items()
-        },
+        "corrected t, ten runs": corrected_t(repeated),
+        "corrected t, 25 splits": corrected_t(random),
         "conservative z": fw.intervals.conservative_z(
-            *problem, loss=loss, level=level, rng=rng
+            learner, X, y, loss=loss, level=level, rng=rng
         ),
         "nested CV": fw.intervals.nested_cv(
-            *problem, loss=loss, level=level, rng=rng, **nested
+            learner, X, y, loss=loss, level=level, rng=rng, **nested
         ),
     }

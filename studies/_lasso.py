@@ -25,7 +25,8 @@ class LogisticLasso(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         centre = X.mean(axis=0)
         centred = X - centre
         scale = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(y))
-        admitted, slopes = np.zeros(len(scale), dtype=bool), np.zeros(len(scale))
+        admitted = np.zeros(len(scale), dtype=bool)
+        slopes = np.zeros(len(scale))
         intercept = float(special.logit(y.mean()))
         while True:
             residuals = special.expit(intercept + centred @ (slopes / scale)) - y

@@ -10,5 +10,6 @@ from foldwise.scenarios import Logistic
 def error_rate(world: Logistic, intercept: float, slopes: ArrayLike) -> float:
     """The risk of predicting class 1 where ``intercept + x·slopes`` is positive."""
     rule = LogisticRegression()  # The world integrates exactly for this class alone.
-    rule.intercept_, rule.coef_ = np.array([intercept]), np.atleast_2d(slopes)
+    rule.intercept_ = np.array([intercept])
+    rule.coef_ = np.atleast_2d(slopes)
     return world.risk(rule)

@@ -36,8 +36,10 @@ from foldwise.scenarios import (
 )
 from studies._coverage import Case, Outcome
 
-LINE, KNN = LinearRegression(), KNeighborsRegressor(5)
-TREE, LOGISTIC = DecisionTreeRegressor(random_state=0), LogisticRegression()
+LINE = LinearRegression()
+KNN = KNeighborsRegressor(5)
+TREE = DecisionTreeRegressor(random_state=0)
+LOGISTIC = LogisticRegression()
 TUNED_RIDGE = RidgeCV(np.logspace(-1, 3, 9))
 TUNED_KNN = GridSearchCV(
     KNN, {"n_neighbors": [1, 5, 25]}, cv=3, scoring="neg_mean_squared_error"
@@ -77,7 +79,8 @@ def outcome(
     columns = {"group": data.groups, "time": data.times, "sample_weight": weights}
     for role, values in columns.items():
         if values is not None:
-            frame[role], options[role] = values, role
+            frame[role] = values
+            options[role] = role
     report = fw.audit(
         learner, frame, target="y", features=features, predict=predict, rng=rng, **options
     )
@@ -93,17 +96,29 @@ def outcome(
     else:
         usual = fw.intervals.wald(losses.loss)
     baseline = BASELINES.get(report.metric, DummyClassifier())
-    truth, simple = (risk(fitted(model, data, weights)) for model in (learner, baseline))
+    truth = risk(fitted(learner, data, weights))
+    baseline_truth = risk(fitted(baseline, data, weights))
     if report.metric == "RMSE":
-        ends = {
-            end: math.sqrt(max(0, getattr(usual, end))) for end in ("estimate", "low", "high")
-        }
-        usual = dataclasses.replace(usual, se=usual.se / (2 * ends["estimate"]), **ends)
-        truth, simple = math.sqrt(truth), math.sqrt(simple)
+        usual = square_root(usual)
+        truth = math.sqrt(truth)
+        baseline_truth = math.sqrt(baseline_truth)
     kinds = {warning.kind for warning in report.warnings}
     events = {f"warns_{cause}": bool(kinds & names) for cause, names in CAUSES.items()}
-    events["covers_gain"] = report.gain.covers(simple - truth)
-    return truth, {"audit": report.interval, usual.method.partition(",")[0]: usual}, events
+    events["covers_gain"] = report.gain.covers(baseline_truth - truth)
+    intervals = {"audit": report.interval, usual.method.partition(",")[0]: usual}
+    return Outcome(risk=truth, intervals=intervals, events=events)
+
+
+def square_root(interval: fw.intervals.Interval) -> fw.intervals.Interval:
+    """An interval for a mean squared error, as one for its root."""
+    estimate = math.sqrt(interval.estimate)
+    return dataclasses.replace(
+        interval,
+        estimate=estimate,
+        low=math.sqrt(max(0, interval.low)),
+        high=math.sqrt(interval.high),
+        se=interval.se / (2 * estimate),
+    )
 
 
 def fitted(learner: Any, data: Sample, weights: Any) -> Any:
@@ -111,7 +126,9 @@ def fitted(learner: Any, data: Sample, weights: Any) -> Any:
     model = clone(learner)
     if isinstance(model, GridSearchCV):
         return model.set_params(cv=GroupKFold(model.cv)).fit(data.X, data.y, groups=data.groups)
-    return model.fit(data.X, data.y, **{} if weights is None else {"sample_weight": weights})
+    if weights is None:
+        return model.fit(data.X, data.y)
+    return model.fit(data.X, data.y, sample_weight=weights)
 
 
 def on_new_rows(world: Any, rng: np.random.Generator, model: Any) -> float:
@@ -132,8 +149,12 @@ def rows(world: Any, learner: Any, rng: np.random.Generator) -> Outcome:
 def uneven(weighted: bool, rng: np.random.Generator) -> Outcome:
     """The noise's SD is |x₀|. Any weights are exp(x₀/2), which tilts x₀ to a mean of ½."""
     world = GaussianLinear(n=200)
-    data, shift = world.draw(rng), np.eye(world.p)[0] * weighted / 2
-    signal, first = data.X @ world.coefficients, data.X[:, 0]
+    data = world.draw(rng)
+    shift = np.zeros(world.p)
+    if weighted:
+        shift[0] = 0.5
+    signal = data.X @ world.coefficients
+    first = data.X[:, 0]
 
     def risk(model: Any) -> float:
         errors = world.coefficients - getattr(model, "coef_", 0)
@@ -193,8 +214,10 @@ def series(
 def next_row(world: PersistentSeries, rng: np.random.Generator) -> Outcome:
     """The truth is the expected loss one step after the data, given the last row."""
     data = world.draw(rng)
-    x, noise = data.X[-1], data.y[-1] - data.X[-1] @ world.coefficients
-    a, b = world.feature_memory, world.noise_memory
+    x = data.X[-1]
+    noise = data.y[-1] - x @ world.coefficients
+    a = world.feature_memory
+    b = world.noise_memory
 
     def risk(model: Any) -> float:
         errors = world.coefficients - getattr(model, "coef_", 0)
@@ -211,7 +234,8 @@ def changing(world: Any, start: int, rng: np.random.Generator) -> Outcome:
 
 
 def panel(world: Panel, learner: Any, units: str, rng: np.random.Generator) -> Outcome:
-    data, ahead = world.draw(rng), np.arange(max(1, world.periods // 10)) + world.periods + 1
+    data = world.draw(rng)
+    ahead = np.arange(max(1, world.periods // 10)) + world.periods + 1
     risk = partial(world.risk, data=data, units=units, times=ahead, rng=rng)
     return outcome(
         learner, data, risk, rng, "future_new_groups" if units == "new" else "future"
@@ -227,7 +251,9 @@ def region(world: SpatialField, name: str, rng: np.random.Generator, **options: 
 def gaps(across: int, rng: np.random.Generator, *, given: bool = False) -> Outcome:
     """A fifth of the map's squares go unsampled, and the truth is the risk on those."""
     world = SpatialField(n=600)
-    data, grid, side = world.draw(rng), world.places("map"), world.extent / across
+    data = world.draw(rng)
+    grid = world.places("map")
+    side = world.extent / across
     unsampled = rng.choice(across**2, across**2 // 5, replace=False)
     kept = ~np.isin(data.X // side @ [across, 1], unsampled)
     places = grid[np.isin(grid // side @ [across, 1], unsampled)]
@@ -251,14 +277,17 @@ def census(n: int) -> Population:
     return Population(WORKERS, CENSUS.lweekinc, n=n)
 
 
-def memory(n: int, phi: float) -> PersistentSeries:
+def persistent_series(n: int, phi: float) -> PersistentSeries:
     return PersistentSeries(n=n, p=3, feature_memory=phi, noise_memory=phi)
 
 
-STEADY, WANDERING = Panel(n_units=30, trend=0, step_sd=0), Panel(n_units=30)
+STEADY = Panel(n_units=30, trend=0, step_sd=0)
+WANDERING = Panel(n_units=30)
 SHORT = Panel(n_units=30, periods=4, trend=0, step_sd=0)
-UNIFORM, CLUSTERED = SpatialField(), SpatialField(clusters=20)
-MAP, BEYOND = UNIFORM.places("map"), UNIFORM.places("beyond")
+UNIFORM = SpatialField()
+CLUSTERED = SpatialField(clusters=20)
+MAP = UNIFORM.places("map")
+BEYOND = UNIFORM.places("beyond")
 
 CASES = {
     "Rows: 200, least squares": case(1000, rows, GaussianLinear(n=200), LINE),
@@ -316,22 +345,30 @@ CASES = {
     "Groups: 30 unequal, KNN": case(600, groups, Clusters(n_groups=30, sizes="geometric"), KNN),
     "Groups: 200, KNN": case(300, groups, Clusters(), KNN),
     "Groups: 10, KNN": case(600, groups, Clusters(n_groups=10), KNN),
-    "Series: 200, φ = 0, least squares": case(1000, series, memory(200, 0), LINE),
+    "Series: 200, φ = 0, least squares": case(1000, series, persistent_series(200, 0), LINE),
     "Series: 200, φ = 0, least squares on 50 features": case(
-        600, series, dataclasses.replace(memory(200, 0), p=50), LINE
+        600, series, dataclasses.replace(persistent_series(200, 0), p=50), LINE
     ),
-    "Series: 100, φ = 0.5, least squares": case(1000, series, memory(100, 0.5), LINE),
-    "Series: 200, φ = 0.5, least squares": case(1000, series, memory(200, 0.5), LINE),
-    "Series: 200, φ = 0.5, KNN": case(600, series, memory(200, 0.5), KNN),
+    "Series: 100, φ = 0.5, least squares": case(
+        1000, series, persistent_series(100, 0.5), LINE
+    ),
+    "Series: 200, φ = 0.5, least squares": case(
+        1000, series, persistent_series(200, 0.5), LINE
+    ),
+    "Series: 200, φ = 0.5, KNN": case(600, series, persistent_series(200, 0.5), KNN),
     "Series: 200, φ = 0.5, one step ahead": case(
-        600, series, memory(200, 0.5), LINE, horizon=1
+        600, series, persistent_series(200, 0.5), LINE, horizon=1
     ),
     "Series: 1,000, φ = 0.5, one step ahead": case(
-        600, series, memory(1000, 0.5), LINE, horizon=1
+        600, series, persistent_series(1000, 0.5), LINE, horizon=1
     ),
-    "Series: 200, φ = 0.5, the very next row": case(600, next_row, memory(200, 0.5)),
-    "Series: 200, φ = 0.9, least squares": case(1000, series, memory(200, 0.9), LINE),
-    "Series: 1,000, φ = 0.9, least squares": case(600, series, memory(1000, 0.9), LINE),
+    "Series: 200, φ = 0.5, the very next row": case(600, next_row, persistent_series(200, 0.5)),
+    "Series: 200, φ = 0.9, least squares": case(
+        1000, series, persistent_series(200, 0.9), LINE
+    ),
+    "Series: 1,000, φ = 0.9, least squares": case(
+        600, series, persistent_series(1000, 0.9), LINE
+    ),
     "Change: drift, the next period": case(300, changing, Drift(), 2001),
     "Change: drift, five periods on": case(300, changing, Drift(), 2801),
     "Change: a break after the data end": case(300, changing, RegimeShift(change=2000), 2001),

@@ -20,14 +20,15 @@ PENALTY = 0.1587
 
 def experiment(rng: np.random.Generator, *, nested: bool = False) -> Outcome:
     data = WORLD.draw(rng)
-    problem = (LogisticLasso(PENALTY), data.X, data.y)
-    intervals = from_folds(fw.evaluate(*problem, cv=10, loss="zero_one", rng=rng), level=0.9)
+    learner = LogisticLasso(PENALTY)
+    run = fw.evaluate(learner, data.X, data.y, cv=10, loss="zero_one", rng=rng)
+    intervals = from_folds(run, level=0.9)
     if nested:
         intervals["nested CV"] = fw.intervals.nested_cv(
-            *problem, folds=5, repeats=25, loss="zero_one", level=0.9, rng=rng
+            learner, data.X, data.y, folds=5, repeats=25, loss="zero_one", level=0.9, rng=rng
         )
     model = LogisticLasso(PENALTY).fit(data.X, data.y)
-    return error_rate(WORLD, model.intercept_, model.coef_), intervals
+    return Outcome(risk=error_rate(WORLD, model.intercept_, model.coef_), intervals=intervals)
 
 
 CASES = {

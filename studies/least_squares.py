@@ -17,9 +17,9 @@ from studies._independent import all_intervals
 def experiment(p: int, rng: np.random.Generator) -> Outcome:
     world = fw.scenarios.GaussianLinear(n=100, p=p, signal=0)
     data = world.draw(rng)
-    return (
-        world.risk(LinearRegression().fit(data.X, data.y)),
-        all_intervals(LinearRegression(), data, rng, level=0.9, folds=10, repeats=50),
+    return Outcome(
+        risk=world.risk(LinearRegression().fit(data.X, data.y)),
+        intervals=all_intervals(LinearRegression(), data, rng, level=0.9, folds=10, repeats=50),
     )
 
 

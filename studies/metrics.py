@@ -21,8 +21,10 @@ from foldwise.intervals import Interval
 from foldwise.scenarios import GaussianLinear, Logistic, PersistentSeries, Sample
 from studies._coverage import Case, Outcome
 
-LOGISTIC, KNN = LogisticRegression(), KNeighborsClassifier(15)
-FRESH_ROWS, THRESHOLD = 30_000, 0.2
+LOGISTIC = LogisticRegression()
+KNN = KNeighborsClassifier(15)
+FRESH_ROWS = 30_000
+THRESHOLD = 0.2
 TRUTHS = {
     "auc": metrics.roc_auc_score,
     "average_precision": metrics.average_precision_score,
@@ -70,26 +72,25 @@ def question(data: Sample) -> tuple[pd.DataFrame, dict[str, Any]]:
     frame = pd.DataFrame(data.X).add_prefix("x")
     options = {"target": "y", "features": list(frame), "predict": "same_population"}
     if data.groups is not None:
-        frame["group"], options["group"], options["predict"] = (
-            data.groups,
-            "group",
-            "new_groups",
-        )
+        frame["group"] = data.groups
+        options |= {"group": "group", "predict": "new_groups"}
     if data.times is not None:
-        frame["time"], options["time"], options["predict"] = data.times, "time", "future"
+        frame["time"] = data.times
+        options |= {"time": "time", "predict": "future"}
     return frame.assign(y=data.y), options
 
 
 def placements(y: pd.Series, score: pd.Series, tie: float = 0.5) -> pd.Series:
     """For each row, the share of its pairs with the other class that are ranked rightly."""
-    below, up_to = (score.rank(method=m) - score.groupby(y).rank(m) for m in ("min", "max"))
+    below = score.rank(method="min") - score.groupby(y).rank("min")
+    up_to = score.rank(method="max") - score.groupby(y).rank("max")
     passed = below + (up_to - below) * np.where(y == 1, tie, 1 - tie)
     return (passed / (y == 0).sum()).where(y == 1, 1 - passed / (y == 1).sum())
 
 
 def delong(y: pd.Series, score: pd.Series) -> Interval:
     shares = placements(y, score).groupby(y)
-    return normal(shares.mean()[1], (shares.var() / shares.size()).sum(), "DeLong")
+    return normal_interval(shares.mean()[1], (shares.var() / shares.size()).sum(), "DeLong")
 
 
 def ledell(y: Any, score: Any, fold: Any, unit: Any, tie: float = 0.5) -> Interval:
@@ -97,19 +98,32 @@ def ledell(y: Any, score: Any, fold: Any, unit: Any, tie: float = 0.5) -> Interv
 
     R's cvAUC gives a `tie` no credit in those curves.
     """
-    weight, aucs, squares = 1 / y.map(y.value_counts(normalize=True)), [], []
+    weight = 1 / y.map(y.value_counts(normalize=True))
+    aucs = []
+    squares = []
     for _, rows in y.groupby(fold):
         if rows.nunique() == 2:
             shares = placements(rows, score[rows.index], tie)
             aucs.append(placements(rows, score[rows.index])[rows == 1].mean())
             influence = ((shares - aucs[-1]) * weight[rows.index]).groupby(unit).sum()
             squares.append(np.mean(influence**2))
-    return normal(np.mean(aucs), np.mean(squares) * unit.nunique() / len(y) ** 2, "LeDell")
+    return normal_interval(
+        np.mean(aucs), np.mean(squares) * unit.nunique() / len(y) ** 2, "LeDell"
+    )
 
 
-def normal(estimate: float, variance: float, method: str) -> Interval:
-    low, high = estimate + stats.norm.ppf([0.025, 0.975]) * variance**0.5
-    return Interval(estimate, low, high, variance**0.5, 0.95, "the AUC", method)
+def normal_interval(estimate: float, variance: float, method: str) -> Interval:
+    se = variance**0.5
+    low, high = estimate + stats.norm.ppf([0.025, 0.975]) * se
+    return Interval(
+        estimate=estimate,
+        low=low,
+        high=high,
+        se=se,
+        level=0.95,
+        target="the AUC",
+        method=method,
+    )
 
 
 def outcome(
@@ -126,7 +140,8 @@ def outcome(
         intervals["DeLong"] = delong(held.y, held.score)
         intervals["LeDell"] = ledell(held.y, held.score, held.fold, unit)
     kinds = {warning.kind for warning in report.warnings}
-    return truth, intervals, {"warns_few_positives": "few_positives" in kinds}
+    events = {"warns_few_positives": "few_positives" in kinds}
+    return Outcome(risk=truth, intervals=intervals, events=events)
 
 
 def sampled(world: Any, learner: Any, metric: str, rng: np.random.Generator) -> Outcome:
@@ -141,10 +156,12 @@ def sampled(world: Any, learner: Any, metric: str, rng: np.random.Generator) -> 
 def series(rng: np.random.Generator) -> Outcome:
     """The class is whether a persistent target is in its top sixth."""
     world = PersistentSeries(n=1000, feature_memory=0.5, noise_memory=0.5)
-    data, new = (
-        dataclasses.replace(rows, y=1 * (rows.y > 1.4))
-        for rows in (world.draw(rng), fresh(world, rng))
-    )
+
+    def with_classes(rows: Sample) -> Sample:
+        return dataclasses.replace(rows, y=(rows.y > 1.4).astype(int))
+
+    data = with_classes(world.draw(rng))
+    new = with_classes(fresh(world, rng))
     return outcome(LOGISTIC, "auc", data, new, rng)
 
 
@@ -156,7 +173,8 @@ def panel(rng: np.random.Generator) -> Outcome:
     return outcome(LOGISTIC, "auc", data, fresh(world, rng), rng, predict="future_new_groups")
 
 
-RARE, RARE_GROUPS = Logistic(n=400, intercept=-3), Patients(n_groups=80, size=5, intercept=-3)
+RARE = Logistic(n=400, intercept=-3)
+RARE_GROUPS = Patients(n_groups=80, size=5, intercept=-3)
 DESIGNS = {
     "200 rows, balanced": (Logistic(), LOGISTIC),
     "400 rows, rare class": (RARE, LOGISTIC),
@@ -173,19 +191,23 @@ DESIGNS = {
     "400 rows, rare class, no signal": (Logistic(n=400, slopes=(), intercept=-2.5), LOGISTIC),
     "200 rows, very rare class": (Logistic(intercept=-4), LOGISTIC),
 }
-CASES = {
-    f"AUC: {name}": Case(partial(sampled, *design, "auc"), 400)
-    for name, design in DESIGNS.items()
-}
-CASES |= {"AUC: a series": Case(series, 200), "AUC: a panel": Case(panel, 200)}
-CASES |= {
-    f"{metric}: {name}": Case(partial(sampled, *DESIGNS[name], metric), 200)
-    for metric in ("average_precision", "sensitivity", "specificity", "precision", "f1")
+RARE_DESIGNS = {
+    name: DESIGNS[name]
     for name in (
         "400 rows, rare class",
         "80 groups of 5, rare class",
         "200 rows, very rare class",
     )
+}
+CASES = {
+    f"AUC: {name}": Case(partial(sampled, world, learner, "auc"), 400)
+    for name, (world, learner) in DESIGNS.items()
+}
+CASES |= {"AUC: a series": Case(series, 200), "AUC: a panel": Case(panel, 200)}
+CASES |= {
+    f"{metric}: {name}": Case(partial(sampled, world, learner, metric), 200)
+    for metric in ("average_precision", "sensitivity", "specificity", "precision", "f1")
+    for name, (world, learner) in RARE_DESIGNS.items()
 }
 CASES["r2: 200 rows"] = Case(
     partial(sampled, GaussianLinear(n=200), LinearRegression(), "r2"), 200

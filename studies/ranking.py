@@ -26,10 +26,8 @@ class OneFeature(ClassifierMixin, BaseEstimator):
         self.column = column
 
     def fit(self, X: Any, y: Any) -> "OneFeature":
-        self.classes_, self.line_ = (
-            np.arange(2),
-            np.polyfit(np.asarray(X)[:, self.column], y, 1),
-        )
+        self.classes_ = np.arange(2)
+        self.line_ = np.polyfit(np.asarray(X)[:, self.column], y, 1)
         return self
 
     def predict_proba(self, X: Any) -> Any:
@@ -43,34 +41,37 @@ class OneFeature(ClassifierMixin, BaseEstimator):
 def contest(
     world: Any, models: list[Any], metric: str | None, rng: np.random.Generator
 ) -> Outcome:
-    data, new = world.draw(rng), fresh(world, rng)
+    data = world.draw(rng)
+    new = fresh(world, rng)
     frame, options = question(data)
     ranking = fw.rank(dict(enumerate(models)), frame, metric=metric, rng=rng, **options)
-    own, winner = ranking.reports[ranking.best], clone(models[ranking.best]).fit(data.X, data.y)
+    own = ranking.reports[ranking.best]
+    winner = clone(models[ranking.best]).fit(data.X, data.y)
     truth = {
         "AUC": lambda: metrics.roc_auc_score(new.y, scores_of(winner, new.X)),
         "error rate": lambda: np.mean(winner.predict(new.X) != new.y),
         "RMSE": lambda: world.risk(winner) ** 0.5,
     }[own.metric]()
     intervals = {"rank": ranking.interval, "the winner's audit": own.interval}
-    return truth, intervals, {"clearly_ahead": "clearly ahead" in ranking.sentence}
+    events = {"clearly_ahead": "clearly ahead" in ranking.sentence}
+    return Outcome(risk=truth, intervals=intervals, events=events)
 
 
-def single(number: int) -> list[OneFeature]:
+def one_feature_models(number: int) -> list[OneFeature]:
     return [OneFeature(column) for column in range(number)]
 
 
 NOISE = Logistic(p=20, slopes=())
 PENALTIES = [LinearRegression(), *(Ridge(alpha) for alpha in (3, 10, 30, 100))]
 CONTESTS = {
-    "20 useless models, error rate": (NOISE, single(20), None),
-    "20 useless models, AUC": (NOISE, single(20), "auc"),
+    "20 useless models, error rate": (NOISE, one_feature_models(20), None),
+    "20 useless models, AUC": (NOISE, one_feature_models(20), "auc"),
     "10 graded models, error rate": (
         Logistic(p=10, slopes=tuple(np.linspace(1, 0.1, 10))),
-        single(10),
+        one_feature_models(10),
         None,
     ),
-    "One clear leader of 5, error rate": (Logistic(slopes=(2,)), single(5), None),
+    "One clear leader of 5, error rate": (Logistic(slopes=(2,)), one_feature_models(5), None),
     "5 ridge penalties, RMSE": (GaussianLinear(n=200, p=20), PENALTIES, None),
     "3 models, rare class in 80 groups, AUC": (
         RARE_GROUPS,
@@ -79,6 +80,9 @@ CONTESTS = {
     ),
 }
 CASES = {
-    name: Case(partial(contest, *design), 100 if name == "20 useless models, AUC" else 200)
-    for name, design in CONTESTS.items()
+    name: Case(
+        partial(contest, world, models, metric),
+        100 if name == "20 useless models, AUC" else 200,
+    )
+    for name, (world, models, metric) in CONTESTS.items()
 }

@@ -34,16 +34,19 @@ def _workers(n: int) -> fw.scenarios.Population:
 def _least_squares(world: Any, rng: np.random.Generator) -> Outcome:
     data = world.draw(rng)
     risk = world.risk(LinearRegression().fit(data.X, data.y))
-    return risk, all_intervals(LinearRegression(), data, rng, level=LEVEL)
+    intervals = all_intervals(LinearRegression(), data, rng, level=LEVEL)
+    return Outcome(risk=risk, intervals=intervals)
 
 
 def neighbour(rng: np.random.Generator) -> Outcome:
     """The risk is averaged over 4,000 new rows, where the world would use 100,000."""
     world = fw.scenarios.GaussianLinear(n=100, p=5)
-    data, new = world.draw(rng), rng.standard_normal((4000, world.p))
+    data = world.draw(rng)
+    new = rng.standard_normal((4000, world.p))
     model = KNeighborsRegressor(1).fit(data.X, data.y)
     risk = world.noise**2 + np.mean((model.predict(new) - new @ world.coefficients) ** 2)
-    return float(risk), all_intervals(KNeighborsRegressor(1), data, rng, level=LEVEL)
+    intervals = all_intervals(KNeighborsRegressor(1), data, rng, level=LEVEL)
+    return Outcome(risk=float(risk), intervals=intervals)
 
 
 def classes(rng: np.random.Generator) -> Outcome:
@@ -51,9 +54,11 @@ def classes(rng: np.random.Generator) -> Outcome:
     world = fw.scenarios.Logistic(n=100, p=5)
     data = world.draw(rng)
     model = LinearRegression().fit(data.X, data.y)
-    return (
-        error_rate(world, model.intercept_ - 0.5, model.coef_),
-        all_intervals(LinearRegression(), data, rng, level=LEVEL, loss=_misclassified),
+    return Outcome(
+        risk=error_rate(world, model.intercept_ - 0.5, model.coef_),
+        intervals=all_intervals(
+            LinearRegression(), data, rng, level=LEVEL, loss=_misclassified
+        ),
     )
 
 
@@ -67,9 +72,9 @@ def groups(learner: Any, customers: int, rng: np.random.Generator) -> Outcome:
     data = world.draw(rng)
     run = fw.evaluate(learner, data.X, data.y, cv=10, groups=data.groups, rng=rng)
     robust = fw.intervals.cluster(run, data.groups, level=LEVEL)
-    return (
-        world.risk(clone(learner).fit(data.X, data.y), customers="new", rng=rng),
-        from_folds(run, LEVEL) | {"cluster-robust": robust},
+    return Outcome(
+        risk=world.risk(clone(learner).fit(data.X, data.y), customers="new", rng=rng),
+        intervals=from_folds(run, LEVEL) | {"cluster-robust": robust},
     )
 
 
@@ -81,9 +86,9 @@ def series(memory: float, rng: np.random.Generator) -> Outcome:
     run = fw.evaluate(LinearRegression(), data.X, data.y, cv=forward, groups=data.times)
     robust = fw.intervals.hac(run, times=data.times, level=LEVEL)
     batches = fw.intervals.fold_t(run.fold_scores.reshape(5, 2).mean(axis=1), level=LEVEL)
-    return (
-        world.risk(LinearRegression().fit(data.X, data.y)),
-        from_folds(run, LEVEL) | {"Newey–West": robust, "batch means": batches},
+    return Outcome(
+        risk=world.risk(LinearRegression().fit(data.X, data.y)),
+        intervals=from_folds(run, LEVEL) | {"Newey–West": robust, "batch means": batches},
     )
 
 

@@ -17,7 +17,8 @@ def experiment(p: int, rng: np.random.Generator) -> Outcome:
     world = fw.scenarios.GaussianLinear(n=200, p=p)
     data = world.draw(rng)
     run = fw.evaluate(LinearRegression(), data.X, data.y, cv=10, rng=rng)
-    return world.risk(LinearRegression().fit(data.X, data.y)), from_folds(run, level=0.95)
+    risk = world.risk(LinearRegression().fit(data.X, data.y))
+    return Outcome(risk=risk, intervals=from_folds(run, level=0.95))
 
 
 CASES = {

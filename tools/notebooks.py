@@ -11,6 +11,8 @@ from nbclient.exceptions import CellControlSignal, DeadKernelError
 from nbformat import NotebookNode
 from traitlets.config import Config
 
+from tools.writing import write_whole
+
 ROOT = Path(__file__).resolve().parents[1]
 CHAPTERS = sorted(ROOT.glob("book/[0-9]*.ipynb"))
 SOLUTIONS = sorted(ROOT.glob("solutions/[0-9]*/*.ipynb"))
@@ -27,8 +29,11 @@ METADATA = {
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
 
-ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")} | {
-    "VECLIB_MAXIMUM_THREADS": "1"
+ONE_THREAD = {
+    "MKL_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
 }
 MAX_KERNELS = 4  # each may take a gigabyte
 CELL_SECONDS = 600
@@ -44,6 +49,15 @@ def read(path: Path) -> NotebookNode:
 
 def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def working_cells(notebook: NotebookNode) -> list[NotebookNode]:
+    """The code cells but the one that installs foldwise, which shows nothing here."""
+    return [cell for cell in code_cells(notebook) if cell.id != COLAB_CELL]
+
+
+def write(notebook: NotebookNode, path: Path) -> None:
+    write_whole(path, nbformat.writes(notebook) + "\n")
 
 
 def execute(notebook: NotebookNode, folder: Path) -> None:

@@ -1,13 +1,12 @@
 """The chapters' claims take minutes to test. This checks that their last pass still counts."""
 
-import json
 import shutil
 
 import nbformat
 import pytest
 
 from studies import _claims
-from studies._claims import CLAIMS, chapter_of, fingerprint, record_of
+from studies._claims import CLAIMS, chapter_of, fingerprint, has_passed, record_file
 from tools.notebooks import CHAPTERS, NotebookError, read
 
 
@@ -17,17 +16,15 @@ def test_every_chapter_has_claims():
 
 @pytest.mark.parametrize("name", CLAIMS)
 def test_the_claims_were_tested_on_the_chapter_as_it_stands(name):
-    claims, advice = CLAIMS[name], f"Run `make studies STUDIES={name}`."
-    assert record_of(claims).exists(), advice
-    record = json.loads(record_of(claims).read_bytes())
-    assert record["fingerprint"] == fingerprint(claims, chapter_of(claims)), advice
-    assert record["seeds"][:2] == [101, 102], advice
+    assert has_passed(CLAIMS[name]), "Run `make refresh`."
 
 
 @pytest.mark.parametrize(
     ("file", "old", "new", "matters"),
     [
         ("claims.py", "assert ", "assert not ", True),
+        ("claims.py", "import ", "import  ", False),
+        ("claims.py", "\ndef test_", '\n"""Reworded."""\ndef test_', False),
         ("chapter.ipynb", "DATA_SETS = 2000", "DATA_SETS = 200", True),
         ("chapter.ipynb", "formula:          0.20025", "formula:          0.20026", True),
         ("chapter.ipynb", "## Misconceptions", "## Mistakes", False),
@@ -49,8 +46,9 @@ def test_a_false_claim_loses_its_record(tmp_path, monkeypatch):
     claim = "import pytest\n@pytest.mark.study\ndef test_claim():\n    assert {}\n"
     claims.write_text(claim.format("2 > 1"))
     _claims.check(claims)
-    assert record_of(claims).exists()
+    assert has_passed(claims)
     claims.write_text(claim.format("1 > 22"))
+    assert not has_passed(claims)
     with pytest.raises(NotebookError, match="assert 1 > 22"):
         _claims.check(claims)
-    assert not record_of(claims).exists()
+    assert not record_file(claims).exists()
