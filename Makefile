@@ -68,10 +68,7 @@ lint: $(READY)
 	$(BIN)/mypy
 
 refresh: $(READY)
-	$(BIN)/python -m tools.course.cases
-	$(BIN)/python -m tools.book.refresh $(NOTEBOOKS)
-	$(BIN)/python -m tools.course.exercises
-	$(BIN)/python -m tools.book.plain
+	$(BIN)/python -m tools.refresh $(NOTEBOOKS)
 
 exercises: $(READY)
 	$(BIN)/python -m tools.course.cases

@@ -42,7 +42,7 @@ def markup(page):
 
 
 def test_the_folder_is_up_to_date():
-    assert manifest.changes(ROOT) == [], "Run `make notebooks`."
+    assert manifest.changes(ROOT) == [], "Run `make refresh`."
 
 
 def test_the_markup_of_a_source_would_be_seen():

@@ -6,6 +6,7 @@ and the exercises and the plain notebooks take them from there.
 """
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from nbformat import NotebookNode
 
 from tools.book import repository
 from tools.book.plain import wheel
-from tools.notebooks import CHAPTERS, COLAB_CELL, SOLUTIONS, code_cells, read
+from tools.notebooks import CHAPTERS, COLAB_CELL, SOLUTIONS, code_cells, read, write
 
 INSTALL = Path(__file__).parent / "plain" / "cells" / "install.py"
 
@@ -46,7 +47,16 @@ def update(path: Path, sources: Sources) -> None:
     first.metadata.sources = asdict(sources)
     notebook.cells.insert(1 if notebook.cells[0].cell_type == "markdown" else 0, first)
     renumber(notebook)
-    nbformat.write(notebook, path)
+    write(notebook, path)
+
+
+def update_as_recorded(paths: Iterable[Path]) -> None:
+    """Give today's cell, with the addresses that the chapters hold, to those that lack it."""
+    sources = recorded()
+    wanted = cell(sources).source
+    for path in paths:
+        if [each.source for each in read(path).cells if each.id == COLAB_CELL] != [wanted]:
+            update(path, sources)
 
 
 def recorded() -> Sources:
@@ -65,7 +75,9 @@ def renumber(notebook: NotebookNode) -> None:
 
 def main() -> None:
     url = repository.url()
-    sources = Sources(repository.site(url), url, repository.branch() if url else "")
+    sources = Sources(
+        site=repository.site(url), url=url, branch=repository.branch() if url else ""
+    )
     for path in CHAPTERS + SOLUTIONS:
         update(path, sources)
     if sources.site:

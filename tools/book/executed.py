@@ -1,11 +1,11 @@
 """The store of outputs that the site, the PDF and the slides share, in _build/executed.
 
 A notebook is run only if something that can change its outputs has changed since last time.
+Comments, docstrings and layout cannot, unless it shows them.
 """
 
-import hashlib
 import json
-import os
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,8 +13,8 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from tools import fingerprints
 from tools.notebooks import (
-    COLAB_CELL,
     METADATA,
     ROOT,
     NotebookError,
@@ -22,12 +22,15 @@ from tools.notebooks import (
     execute,
     in_parallel,
     read,
+    working_cells,
 )
+from tools.writing import write_whole
 
 STORE = ROOT / "_build" / "executed"
-SHARED_INPUTS = ["requirements.txt", "src/**/*", "studies/results/*.csv"]
+PACKAGE = ["requirements.txt", "src/**/*"]
+STUDY_RESULTS = re.compile(r"studies/results(?:/([\w-]+\.csv))?")
 # Any other file in a notebook's folder, or below it, may be data that it reads.
-NEVER_READ = {".bib", ".ipynb", ".md", ".pyc"}
+NEVER_READ = (".bib", ".ipynb", ".md")
 TAGS_THAT_STEER = {"raises-exception", "skip-execution"}
 
 
@@ -47,22 +50,28 @@ def executed(paths: Sequence[Path]) -> list[NotebookNode]:
     for path, notebook in notebooks.items():
         notebook.metadata.update(METADATA)
         results = json.loads(entries[path].read_bytes())
-        for cell, result in zip(_working_cells(notebook), results, strict=True):
+        for cell, result in zip(working_cells(notebook), results, strict=True):
             cell.update(nbformat.from_dict(result))
     return [notebooks[path] for path in paths]
 
 
 def entry(path: Path, notebook: NotebookNode) -> Path:
-    """The file for a notebook's outputs, named by a digest of all that they depend on."""
-    code = [
-        (cell.source, sorted(TAGS_THAT_STEER.intersection(cell.metadata.get("tags", []))))
-        for cell in _working_cells(notebook)
-    ]
-    folder = path.resolve().parent
-    inputs = [_contents(ROOT, pattern) for pattern in SHARED_INPUTS]
-    state = [code, inputs, _contents(folder, "**/*"), sys.version_info[:2]]
-    digest = hashlib.sha256(json.dumps(state).encode()).hexdigest()
-    return STORE / folder.name / path.stem / f"{digest[:20]}.json"
+    """The file for the outputs that a notebook gives on this version of Python."""
+    name = fingerprints.digest([inputs(path, notebook), sys.version_info[:2]])
+    return STORE / path.resolve().parent.name / path.stem / f"{name}.json"
+
+
+def inputs(path: Path, notebook: NotebookNode) -> str:
+    """A fingerprint of all that a notebook's outputs depend on."""
+    cells = working_cells(notebook)
+    as_written = any(_may_show_source(cell) for cell in cells)
+    code = [cell.source if as_written else fingerprints.of_cell(cell.source) for cell in cells]
+    tags = [_steering_tags(cell) for cell in cells]
+    package = fingerprints.of_files(ROOT, PACKAGE, as_written=as_written)
+    results = fingerprints.of_files(ROOT, _study_results(cells))
+    beside = fingerprints.of_files(path.resolve().parent, ["**/*"], as_written=as_written)
+    data = {name: each for name, each in beside.items() if not name.endswith(NEVER_READ)}
+    return fingerprints.digest([code, tags, package, results, data])
 
 
 def keep(notebook: NotebookNode, file: Path) -> None:
@@ -73,26 +82,28 @@ def keep(notebook: NotebookNode, file: Path) -> None:
                 raise NotebookError(f"The cell '{cell.id}' wrote to stderr:\n{output.text}")
     results = [
         {"execution_count": cell.execution_count, "outputs": cell.outputs}
-        for cell in _working_cells(notebook)
+        for cell in working_cells(notebook)
     ]
-    file.parent.mkdir(parents=True, exist_ok=True)
-    # Renaming is atomic, so an interrupted build leaves no half of an entry.
-    draft = file.with_suffix(f".{os.getpid()}")
-    draft.write_text(json.dumps(results), "utf-8")
-    draft.replace(file)
+    write_whole(file, json.dumps(results))
     for older in set(file.parent.glob("*.json")) - {file}:
         older.unlink(missing_ok=True)
 
 
-def _working_cells(notebook: NotebookNode) -> list[NotebookNode]:
-    return [cell for cell in code_cells(notebook) if cell.id != COLAB_CELL]
+def _steering_tags(cell: NotebookNode) -> list[str]:
+    return sorted(TAGS_THAT_STEER.intersection(cell.metadata.get("tags", [])))
 
 
-def _contents(folder: Path, pattern: str) -> list[tuple[str, str]]:
-    """The name and digest of each matching file, leaving out hidden ones."""
-    names = (path.relative_to(folder) for path in folder.glob(pattern) if path.is_file())
-    return sorted(
-        (name.as_posix(), hashlib.sha256((folder / name).read_bytes()).hexdigest())
-        for name in names
-        if name.suffix not in NEVER_READ and not any(part[0] == "." for part in name.parts)
+def _may_show_source(cell: NotebookNode) -> bool:
+    """By asking for it, in a traceback, or in scikit-learn's diagram of an estimator."""
+    pages = (output.get("data", {}).get("text/html", "") for output in cell.outputs)
+    return (
+        fingerprints.may_show_source(cell.source)
+        or "raises-exception" in _steering_tags(cell)
+        or any("sk-top-container" in page for page in pages)
     )
+
+
+def _study_results(cells: list[NotebookNode]) -> list[str]:
+    """The stored results that the code names. To name only their folder is to read them all."""
+    names = [name for cell in cells for name in STUDY_RESULTS.findall(cell.source)]
+    return [f"studies/results/{name or '*.csv'}" for name in names]

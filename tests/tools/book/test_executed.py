@@ -5,11 +5,13 @@ import sys
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_output
+from sklearn.linear_model import Ridge
 
 from tools.book import executed as store
 from tools.notebooks import COLAB_CELL, read
 
 COUNT = "open('../runs', 'a').write('{}');"
+DIAGRAM = new_output("display_data", data={"text/html": Ridge()._repr_html_()})
 
 
 @pytest.fixture
@@ -17,7 +19,7 @@ def chapter(project, monkeypatch):
     monkeypatch.setattr(store, "ROOT", project.root)
     monkeypatch.setattr(store, "STORE", project.root / "_build" / "executed")
     project.write("src/package/module.py", "before")
-    return project.notebook("book/01-a.ipynb", "# A", "1 + 1", "2 + 2")
+    return project.notebook("book/01-a.ipynb", "# A", "1 + 1", "'../studies/results/a.csv'")
 
 
 @pytest.mark.parametrize(
@@ -26,7 +28,8 @@ def chapter(project, monkeypatch):
         ("requirements.txt", True),
         ("src/package/module.py", True),
         ("src/package/data/table.csv", True),
-        ("studies/results/coverage.csv", True),
+        ("studies/results/a.csv", True),
+        ("studies/results/b.csv", False),
         ("book/data/table.csv", True),
         ("src/package/__pycache__/module.pyc", False),
         ("book/.ipynb_checkpoints/table.csv", False),
@@ -49,6 +52,8 @@ def test_which_files_the_outputs_depend_on(project, chapter, name, matters):
         (lambda cells: cells.reverse(), True),
         (lambda cells: cells.pop(), True),
         (lambda cells: cells[1].metadata.update(tags=["skip-execution"]), True),
+        (lambda cells: cells[1].update(source="1 + 1;"), True),
+        (lambda cells: cells[1].update(source="# A sum\n(1+1)"), False),
         (lambda cells: cells[0].update(source="# Retitled"), False),
         (lambda cells: cells[1].metadata.update(tags=["hide-input"], mystnb={}), False),
         (lambda cells: cells.insert(1, new_code_cell("pass", id=COLAB_CELL)), False),
@@ -58,6 +63,36 @@ def test_which_edits_the_outputs_depend_on(chapter, edit, matters):
     notebook = read(chapter)
     edit(notebook.cells)
     assert (store.entry(chapter, notebook) != store.entry(chapter, read(chapter))) == matters
+
+
+def test_to_name_the_folder_of_results_is_to_depend_on_them_all(project, chapter):
+    path = project.notebook("book/02-b.ipynb", "# B", "f'../studies/results/{name}.csv'")
+    before = store.entry(path, read(path))
+    project.write("studies/results/b.csv", "after")
+    assert store.entry(path, read(path)) != before
+
+
+@pytest.mark.parametrize(
+    ("cell", "shows_it"),
+    [
+        (new_code_cell("half(4)"), False),
+        (new_code_cell("help(half)"), True),
+        (new_code_cell("half?"), True),
+        (new_code_cell("print(inspect.getsource(half))"), True),
+        (new_code_cell("half(None)", metadata={"tags": ["raises-exception"]}), True),
+        (new_code_cell("model", outputs=[DIAGRAM]), True),
+    ],
+)
+def test_a_docstring_matters_only_to_a_notebook_that_may_show_it(
+    project, chapter, cell, shows_it
+):
+    module = 'def half(x):\n    """{}"""\n    return x / 2\n'
+    notebook = read(chapter)
+    notebook.cells.append(cell)
+    project.write("src/package/module.py", module.format("Hlaf."))
+    before = store.entry(chapter, notebook)
+    project.write("src/package/module.py", module.format("Half."))
+    assert (store.entry(chapter, notebook) != before) == shows_it
 
 
 def test_stored_outputs_come_with_the_current_prose(project, chapter):
@@ -99,7 +134,7 @@ def test_the_site_reruns_only_what_changed(project):
     assert "1234000" in project.read("_build/html/book/02-b.html")
 
     project.write("studies/results/a.csv", "second-result")
-    assert build() == "ab"
+    assert build() == "a"
     assert "second-result" in project.read("_build/html/book/01-a.html")
     assert len(list(project.root.glob("_build/executed/**/*.json"))) == 2
 
@@ -125,25 +160,6 @@ def test_errors_and_stderr_fail_every_build_and_spare_the_other_notebooks(projec
         for part in ["01-a.ipynb failed", "ZeroDivisionError", "02-b.ipynb failed", "mindful"]:
             assert part in result.stdout
     assert project.read("runs") == "c"
-
-
-def test_refresh_fills_the_store_and_rewrites_only_the_pictures_that_changed(project, chapter):
-    picture = """
-import PIL.Image
-PIL.Image.new("L", (9, 9), int(open("../shade").read()))
-"""
-
-    def refresh(shade):
-        project.write("shade", str(shade))
-        result = project.tool("book.refresh", "book/01-a.ipynb")
-        assert result.returncode == 0, result.stdout
-        return read(chapter).cells[-1].outputs[0].data["image/png"]
-
-    project.notebook("book/01-a.ipynb", "# Title", COUNT.format("a"), picture)
-    first, nearly, other = map(refresh, (100, 103, 200))
-    assert first == nearly != other
-    assert store.executed([chapter])[0].cells[-1].outputs[0].data["image/png"] == other
-    assert project.read("runs") == "aaa"
 
 
 def test_the_run_that_nbval_passes_serves_the_builds_and_one_that_fails_does_not(

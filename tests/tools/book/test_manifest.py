@@ -3,6 +3,7 @@
 import pytest
 
 from tools.book.plain import manifest
+from tools.book.plain.files import UNPACK
 
 MODULE = 'def f(a=1):\n    """Half."""\n    return a / 2\n'
 
@@ -29,6 +30,7 @@ def recorded(project):
         ("src/foldwise/half.py", MODULE.replace("Half", "Halve")),
         ("src/foldwise/half.py", MODULE.replace("a=1", "a=2")),
         ("tools/book/plain/markdown.py", ""),
+        ("tools/book/plain/cells/unpack.py", UNPACK.read_text("utf-8") + "# A comment\n"),
         ("notebooks/01-a.ipynb", "[]"),
     ],
 )
@@ -46,6 +48,8 @@ def test_a_removal_is_named(recorded, name):
 def test_what_no_notebook_shows_may_change(recorded):
     (recorded.root / "book/01-a.ipynb").write_bytes(b"{}\r\n")
     recorded.write("src/foldwise/half.py", MODULE.replace("/ 2", "* 0.5"))
+    converter = "tools/book/plain/markdown.py"
+    recorded.write(converter, recorded.read(converter) + "# A comment\n")
     for name in ["book/teaching.md", "book/.ipynb_checkpoints/a.ipynb", "notebooks/mine.ipynb"]:
         recorded.write(name, "new")
     assert manifest.changes(recorded.root) == []

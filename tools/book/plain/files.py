@@ -14,6 +14,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 from tools.book.plain import NotPlain
+from tools.fingerprints import unix_bytes
 from tools.notebooks import FILES_CELL
 
 UNPACK = Path(__file__).with_name("cells") / "unpack.py"
@@ -27,12 +28,6 @@ def strings(code: str) -> list[str]:
         return []
     found = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
     return [value for value in found if isinstance(value, str)]
-
-
-def unix_bytes(path: Path) -> bytes:
-    """A file's contents, without the line ends that git may give to text on Windows."""
-    contents = path.read_bytes()
-    return contents if b"\0" in contents else contents.replace(b"\r\n", b"\n")
 
 
 class Luggage:

@@ -1,14 +1,14 @@
 """A record of what notebooks/ holds and was made from, which shows at once if it is stale."""
 
 import ast
-import hashlib
 import json
 from collections.abc import Iterable
 from pathlib import Path
 
+from tools import fingerprints
 from tools.book.editions import SITE_ONLY, WITHHELD
-from tools.book.plain.files import unix_bytes
 from tools.book.plain.links import FOLDER
+from tools.writing import write_whole
 
 NAME = ".manifest.json"
 SOURCES = [
@@ -22,6 +22,8 @@ SOURCES = [
     "tools/book/plain/**/*.py",
     "tools/book/site_*.py",
 ]
+# The converter's files that are copied into the notebooks, comments and all.
+COPIED = "tools/book/plain/cells/"
 
 
 def write(root: Path, folder: Path, carried: Iterable[str]) -> None:
@@ -31,7 +33,7 @@ def write(root: Path, folder: Path, carried: Iterable[str]) -> None:
         "made": _digests(folder, set(made) - {NAME}),
         "from": _digests(root, {*_sources(root), *carried}),
     }
-    (folder / NAME).write_bytes(json.dumps(record, indent=1).encode() + b"\n")
+    write_whole(folder / NAME, json.dumps(record, indent=1) + "\n")
 
 
 def made(folder: Path) -> list[str]:
@@ -44,9 +46,9 @@ def changes(root: Path) -> list[str]:
     record = _read(root / FOLDER)
     sources = _digests(root, {*_sources(root), *record["from"]})
     results = _digests(root / FOLDER, record["made"])
-    return [name for name in sources if sources[name] != record["from"].get(name)] + [
-        f"{FOLDER}/{name}" for name in results if results[name] != record["made"][name]
-    ]
+    edited = [name for name in sources if sources[name] != record["from"].get(name)]
+    altered = [name for name in results if results[name] != record["made"][name]]
+    return edited + [f"{FOLDER}/{name}" for name in altered]
 
 
 def _read(folder: Path) -> dict[str, dict[str, str]]:
@@ -67,18 +69,21 @@ def _sources(root: Path) -> list[str]:
 
 
 def _digests(folder: Path, names: Iterable[str]) -> dict[str, str]:
-    def digest(name: str) -> str:
-        if not (folder / name).is_file():
-            return "missing"
-        contents = unix_bytes(folder / name)
-        if name.startswith("src/") and name.endswith(".py"):
-            contents = _interface(contents)
-        return hashlib.sha256(contents).hexdigest()[:16]
-
-    return {name: digest(name) for name in sorted(names)}
+    return {name: _digest(folder, name) for name in sorted(names)}
 
 
-def _interface(module: bytes) -> bytes:
+def _digest(folder: Path, name: str) -> str:
+    """A fingerprint of as much of a file as can reach the notebooks."""
+    path = folder / name
+    if not path.is_file():
+        return "missing"
+    if name.startswith("src/") and name.endswith(".py"):
+        return fingerprints.digest(_interface(path.read_bytes()))
+    is_converter = name.startswith("tools/") and not name.startswith(COPIED)
+    return fingerprints.of_file(path, as_written=not is_converter)
+
+
+def _interface(module: bytes) -> list[str]:
     """The docstrings and public signatures, which are what the reference shows of a module."""
     shown = []
     for node in ast.walk(ast.parse(module)):
@@ -86,5 +91,5 @@ def _interface(module: bytes) -> bytes:
             case ast.Expr(ast.Constant(str(docstring))):
                 shown.append(docstring)
             case ast.FunctionDef(name, args) if name == "__init__" or name[0] != "_":
-                shown.append(f"{name}({ast.unparse(args)})")
-    return json.dumps(sorted(shown)).encode()
+                shown.append(json.dumps([name, fingerprints.syntax(args)]))
+    return sorted(shown)
