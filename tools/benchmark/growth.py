@@ -21,7 +21,8 @@ def report_rows() -> bool:
         for n in (100_000, 300_000, 1_000_000):
             data = fw.scenarios.GaussianLinear(n=n, p=5).draw(0)
             job = partial(with_foldwise, model, data.X, data.y, FOLDS)
-            (elapsed,), peak = seconds(job, rounds=3), peak_bytes(job)
+            (elapsed,) = seconds(job, rounds=3)
+            peak = peak_bytes(job)
             per_row.append(np.array([elapsed, peak]) / n)
             # Quadratic growth would multiply the cost per row by ten; caches can double it.
             linear = n < 1_000_000 or (all(per_row[-1] < 2 * per_row[0]) and peak < 1e9)
@@ -34,34 +35,45 @@ def report_rows() -> bool:
 def audit_seconds(model: Any, groups: int, size: int, features: int) -> float:
     data = fw.scenarios.Clusters(n_groups=groups, size=size, row_extras=features - 3).draw(0)
     table = pd.DataFrame(data.X).add_prefix("x")
-    question = {"target": "y", "features": list(table), "predict": "new_groups", "group": "id"}
+    columns = list(table)
     table = table.copy().assign(y=data.y, id=data.groups)
-    return seconds(
-        partial(fw.audit, model, table, **question, rng=0, progress=False), rounds=3
-    )[0]
+    job = partial(
+        fw.audit,
+        model,
+        table,
+        target="y",
+        features=columns,
+        predict="new_groups",
+        group="id",
+        rng=0,
+        progress=False,
+    )
+    (elapsed,) = seconds(job, rounds=3)
+    return elapsed
 
 
 def report_audit() -> bool:
     heading("Audit of new groups", "Time", "Target")
-    tuned = audit_seconds(TUNED_RIDGE, 2000, 10, 5)
+    tuned = audit_seconds(TUNED_RIDGE, groups=2000, size=10, features=5)
     name = "Scaler and ridge, tuned over ten alphas, n = 20,000, p = 5"
     met = line(name, f"{tuned:.2f} s", "1 s", met=tuned < 1)
-    narrow, wide = (audit_seconds(Ridge(), 40, 5, features) for features in (500, 2000))
+    narrow = audit_seconds(Ridge(), groups=40, size=5, features=500)
+    wide = audit_seconds(Ridge(), groups=40, size=5, features=2000)
     line("Ridge, n = 200, p = 500", f"{narrow:.2f} s", "")
     target = "5 times the line above"
-    return (
-        line("Ridge, n = 200, p = 2,000", f"{wide:.2f} s", target, met=wide < 5 * narrow)
-        and met
-    )
+    met &= line("Ridge, n = 200, p = 2,000", f"{wide:.2f} s", target, met=wide < 5 * narrow)
+    return met
 
 
 def report_nested_memory() -> bool:
     heading("`nested_cv`, least squares, n = 10,000", "Peak allocation", "For each loss")
-    data, met = fw.scenarios.GaussianLinear(n=10_000).draw(0), True
+    data = fw.scenarios.GaussianLinear(n=10_000).draw(0)
+    met = True
     for folds, repeats in [(5, 25), (40, 3)]:
         job = partial(fw.intervals.nested_cv, folds=folds, repeats=repeats, rng=0)
         peak = peak_bytes(partial(job, LinearRegression(), data.X, data.y))
-        each, name = peak / (10_000 * folds * repeats), f"{repeats} × {folds} folds"
+        each = peak / (10_000 * folds * repeats)
+        name = f"{repeats} × {folds} folds"
         met &= line(name, f"{peak / 1e6:.0f} MB", f"{each:.0f} bytes", met=each < 50)
     return met
 
@@ -71,21 +83,23 @@ def report_workers() -> bool:
         "Forest of 20 trees, n = 2,000, p = 5, 10-fold", "Peer", "`n_jobs=2`", "Speed", "Target"
     )
     data = fw.scenarios.GaussianLinear(n=2000).draw(0)
-    problem = (FOREST, data.X, data.y, 10)
-    alone, ours = partial(with_foldwise, *problem), partial(with_foldwise, *problem, n_jobs=2)
+    alone = partial(with_foldwise, FOREST, data.X, data.y, cv=10)
+    ours = partial(alone, n_jobs=2)
     np.testing.assert_array_equal(ours(), alone())  # This also starts the workers.
-    peer = partial(with_sklearn, *problem, n_jobs=2)
+    peer = partial(with_sklearn, FOREST, data.X, data.y, cv=10, n_jobs=2)
     met = race("Beside `cross_val_score` with two workers", peer, ours, 0.9)
     return race("Beside `evaluate` with none", alone, ours, 0.9) and met
 
 
 def report_splitters() -> bool:
     heading("Splitting 1,000,000 rows", "Time")
-    rng, n = np.random.default_rng(0), 1_000_000
+    rng = np.random.default_rng(0)
+    n = 1_000_000
     days = pd.Series(
         pd.Timestamp("2015-01-01") + pd.to_timedelta(rng.integers(3650, size=n), "D")
     )
-    places, units = rng.uniform(0, 100, (n, 2)), rng.integers(10_000, size=n)
+    places = rng.uniform(0, 100, (n, 2))
+    units = rng.integers(10_000, size=n)
     jobs = {
         "WalkForward, dates": (fw.WalkForward(horizon="1 year", gap="30 days"), days),
         "WalkForward, dates as text": (fw.WalkForward(), days.dt.strftime("%d/%m/%Y")),

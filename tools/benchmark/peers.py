@@ -27,10 +27,12 @@ from statsmodels.regression.mixed_linear_model import MixedLM
 import foldwise as fw
 from tools.benchmark.timing import heading, race
 
-FOLDS, REPEATS = 5, 25
+FOLDS = 5
+REPEATS = 25
 NO_SLOWER = 0.9
 ALPHAS = np.logspace(-3, 3, 10)
 SCALED_RIDGE = make_pipeline(StandardScaler(), Ridge())
+SCALED_KNN = make_pipeline(StandardScaler(), KNeighborsRegressor())
 TUNED_RIDGE = GridSearchCV(SCALED_RIDGE, {"ridge__alpha": ALPHAS}, cv=FOLDS)
 
 
@@ -48,31 +50,32 @@ class Case(NamedTuple):
 
 FOREST = RandomForestRegressor(20, random_state=0)
 CASES = [
-    Case("Least squares", LinearRegression(), 100, 5, 250),
-    Case("Least squares", LinearRegression(), 2000, 3, 35),
-    Case("Least squares", LinearRegression(), 500, 5, 300, None),
-    Case("Scaler and ridge", SCALED_RIDGE, 2000, 5, 25),
-    Case("Scaler and ridge, tuned over ten alphas", TUNED_RIDGE, 2000, 5, 50, 1),
-    Case("KNN regression", KNeighborsRegressor(), 2000, 3, 20),
-    Case("KNN regression", KNeighborsRegressor(), 2000, 5, 100, None),
-    Case("KNN regression", KNeighborsRegressor(), 200_000, 5, NO_SLOWER, 1),
-    Case("KNN, two classes", KNeighborsClassifier(), 2000, 5, 12),
-    Case("KNN, three classes", KNeighborsClassifier(), 2000, 5, 12, classes=3),
+    Case("Least squares", LinearRegression(), n=100, p=5, target=250),
+    Case("Least squares", LinearRegression(), n=2000, p=3, target=35),
+    Case("Least squares", LinearRegression(), n=500, p=5, target=300, repeats=None),
+    Case("Scaler and ridge", SCALED_RIDGE, n=2000, p=5, target=25),
     Case(
-        "Scaler and KNN",
-        make_pipeline(StandardScaler(), KNeighborsRegressor()),
-        2000,
-        3,
-        NO_SLOWER,
+        "Scaler and ridge, tuned over ten alphas",
+        TUNED_RIDGE,
+        n=2000,
+        p=5,
+        target=50,
+        repeats=1,
     ),
-    Case("Lasso", Lasso(0.1), 100, 5, NO_SLOWER),
-    Case("Decision tree", DecisionTreeRegressor(random_state=0), 2000, 3, NO_SLOWER),
-    Case("Forest of 20 trees", FOREST, 2000, 5, NO_SLOWER, 1),
-    Case("Ridge", Ridge(), 500, 450, NO_SLOWER, 1),
-    Case("Ridge", Ridge(), 200, 2000, NO_SLOWER, 1),
-    Case("KNN regression", KNeighborsRegressor(), 500, 1000, NO_SLOWER, 1),
-    Case("Scaler and ridge", SCALED_RIDGE, 200_000, 5, NO_SLOWER, 1),
-    Case("Lasso", Lasso(0.1), 200_000, 5, NO_SLOWER, 1),
+    Case("KNN regression", KNeighborsRegressor(), n=2000, p=3, target=20),
+    Case("KNN regression", KNeighborsRegressor(), n=2000, p=5, target=100, repeats=None),
+    Case("KNN regression", KNeighborsRegressor(), n=200_000, p=5, target=NO_SLOWER, repeats=1),
+    Case("KNN, two classes", KNeighborsClassifier(), n=2000, p=5, target=12),
+    Case("KNN, three classes", KNeighborsClassifier(), n=2000, p=5, target=12, classes=3),
+    Case("Scaler and KNN", SCALED_KNN, n=2000, p=3, target=NO_SLOWER),
+    Case("Lasso", Lasso(0.1), n=100, p=5, target=NO_SLOWER),
+    Case("Decision tree", DecisionTreeRegressor(random_state=0), n=2000, p=3, target=NO_SLOWER),
+    Case("Forest of 20 trees", FOREST, n=2000, p=5, target=NO_SLOWER, repeats=1),
+    Case("Ridge", Ridge(), n=500, p=450, target=NO_SLOWER, repeats=1),
+    Case("Ridge", Ridge(), n=200, p=2000, target=NO_SLOWER, repeats=1),
+    Case("KNN regression", KNeighborsRegressor(), n=500, p=1000, target=NO_SLOWER, repeats=1),
+    Case("Scaler and ridge", SCALED_RIDGE, n=200_000, p=5, target=NO_SLOWER, repeats=1),
+    Case("Lasso", Lasso(0.1), n=200_000, p=5, target=NO_SLOWER, repeats=1),
 ]
 
 
@@ -95,7 +98,8 @@ def agree(ours: Any, theirs: Any) -> None:
 def run_case(case: Case) -> bool:
     data = fw.scenarios.GaussianLinear(n=case.n, p=case.p).draw(0)
     y = pd.qcut(data.y, case.classes, labels=False) if is_classifier(case.model) else data.y
-    peer, ours = (partial(job, case.model, data.X, y) for job in (with_sklearn, with_foldwise))
+    peer = partial(with_sklearn, case.model, data.X, y)
+    ours = partial(with_foldwise, case.model, data.X, y)
     name = f"{case.name}, n = {case.n:,}, p = {case.p:,}"
     if case.repeats is None:
         cv = LeaveOneOut()
@@ -104,19 +108,21 @@ def run_case(case: Case) -> bool:
     # Each side draws its own folds when timed. Given these, a search's inner folds agree too.
     agree(ours(KFold(FOLDS)), peer(KFold(FOLDS)))
     cv = RepeatedKFold(n_splits=FOLDS, n_repeats=case.repeats, random_state=0)
-    jobs = partial(peer, cv), partial(ours, FOLDS, repeats=case.repeats)
-    return race(f"{name}, {case.repeats} × {FOLDS}-fold", *jobs, case.target)
+    name += f", {case.repeats} × {FOLDS}-fold"
+    return race(
+        name, partial(peer, cv), partial(ours, FOLDS, repeats=case.repeats), case.target
+    )
 
 
 def run_grouped_ridge(n: int) -> bool:
     """The peer leaves out one row at a time, which leaks, while `evaluate` tunes on groups."""
     data = fw.scenarios.Clusters(n_groups=n // 10, row_extras=2).draw(0)
-    problem, cv = (data.X, data.y), GroupKFold(FOLDS)
-    ours = partial(with_foldwise, RidgeCV(ALPHAS), *problem, cv, groups=data.groups)
+    cv = GroupKFold(FOLDS)
+    ours = partial(with_foldwise, RidgeCV(ALPHAS), data.X, data.y, cv, groups=data.groups)
     honest = RidgeCV(ALPHAS, cv=cv, scoring="neg_mean_squared_error")
     with config_context(enable_metadata_routing=True):
-        agree(ours(), with_sklearn(honest, *problem, cv, params={"groups": data.groups}))
-    peer = partial(with_sklearn, RidgeCV(ALPHAS), *problem, cv, groups=data.groups)
+        agree(ours(), with_sklearn(honest, data.X, data.y, cv, params={"groups": data.groups}))
+    peer = partial(with_sklearn, RidgeCV(ALPHAS), data.X, data.y, cv, groups=data.groups)
     return race(f"`RidgeCV` with groups, n = {n:,}, p = 5, 1 × 5-fold", peer, ours, NO_SLOWER)
 
 
@@ -155,7 +161,8 @@ def run_mixed_model() -> bool:
         return MixedLM(data.y, design, data.groups).fit()
 
     ours = partial(fw.RandomInterceptRegressor().fit, X, data.y)
-    model, truth = ours(), peer()
+    model = ours()
+    truth = peer()
     variances = [model.group_variance_, model.noise_variance_]
     np.testing.assert_allclose(variances, [truth.cov_re[0, 0], truth.scale], rtol=1e-3)
     return race(
@@ -169,9 +176,18 @@ def refit(X: Any, y: Any, splits: list[Any]) -> list[Any]:
     return [(y[test] - model.predict(X[test])) ** 2 for model, test in fits]
 
 
-def run_interval(method: Any, kinds: list[tuple[int, int, int]]) -> bool:
-    """`kinds` holds the number of splits with each training and test size, by default."""
-    data, rng = fw.scenarios.GaussianLinear().draw(0), np.random.default_rng(0)
+class Splits(NamedTuple):
+    """So many splits, each with so many rows to train and to test."""
+
+    number: int
+    train: int
+    test: int
+
+
+def run_interval(method: Any, kinds: list[Splits]) -> bool:
+    """`kinds` are the splits that the method makes by default."""
+    data = fw.scenarios.GaussianLinear().draw(0)
+    rng = np.random.default_rng(0)
     splits = [
         np.split(rng.permutation(100)[: train + test], [train])
         for number, train, test in kinds
@@ -188,7 +204,13 @@ def report_others() -> bool:
         run_cvmatrix(100, 5),
         run_cvmatrix(2000, 3),
         run_mixed_model(),
-        run_interval(fw.intervals.conservative_z, [(5, 90, 10), (100, 40, 10)]),
-        run_interval(fw.intervals.nested_cv, [(125, 80, 20), (250, 60, 40)]),
+        run_interval(
+            fw.intervals.conservative_z,
+            [Splits(5, train=90, test=10), Splits(100, train=40, test=10)],
+        ),
+        run_interval(
+            fw.intervals.nested_cv,
+            [Splits(125, train=80, test=20), Splits(250, train=60, test=40)],
+        ),
     ]
     return all(met)

@@ -20,7 +20,8 @@ def seconds(*jobs: Job, rounds: int = ROUNDS) -> list[float]:
         if done >= 3 and time.perf_counter() - began > PATIENCE:
             break
         for job, record in zip(jobs, times, strict=True):
-            calls, start = 0, time.perf_counter()
+            calls = 0
+            start = time.perf_counter()
             while (elapsed := time.perf_counter() - start) < 0.2:
                 job()
                 calls += 1
@@ -54,5 +55,11 @@ def race(name: str, peer: Job, ours: Job, target: float) -> bool:
     theirs, own = seconds(peer, ours)
     speed = theirs / own
     shown = f"{speed:,.0f}×" if speed >= 10 else f"{speed:.2f}×"
-    times = map(milliseconds, (theirs, own))
-    return line(name, *times, shown, f"{target:g}×", met=speed >= target)
+    return line(
+        name,
+        milliseconds(theirs),
+        milliseconds(own),
+        shown,
+        f"{target:g}×",
+        met=speed >= target,
+    )

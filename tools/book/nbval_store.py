@@ -14,8 +14,10 @@ from nbval.plugin import IPyNbCell
 from tools.book.executed import entry, keep
 from tools.notebooks import CHECKED, ONE_THREAD, code_cells
 
-# The file for a notebook's outputs, named before it ran, and the outputs of the cells so far.
-RUN = pytest.StashKey[tuple[Path, list[object]]]()
+# The file for a notebook's outputs, which is named before it runs.
+ENTRY = pytest.StashKey[Path]()
+# The outputs of its cells so far.
+OUTPUTS = pytest.StashKey[list[object]]()
 
 
 def pytest_configure() -> None:
@@ -27,9 +29,9 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     if not isinstance(item, IPyNbCell) or item.path not in CHECKED:
         return (yield)
     file = item.parent
-    if RUN not in file.stash:
-        file.stash[RUN] = entry(item.path, file.nb), []
-    stored, outputs = file.stash[RUN]
+    if ENTRY not in file.stash:
+        file.stash[ENTRY] = entry(item.path, file.nb)
+    outputs = file.stash.setdefault(OUTPUTS, [])
     yield  # A failure raises here, so the list never fills and nothing is kept.
     if item.cell_num == len(outputs):
         outputs.append(item.test_outputs)
@@ -40,5 +42,5 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
             for output in fresh:
                 if "execution_count" in output:  # nbval's kernel does not count.
                     output.execution_count = cell.execution_count
-        keep(notebook, stored)
+        keep(notebook, file.stash[ENTRY])
     return None

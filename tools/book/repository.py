@@ -28,7 +28,9 @@ def web_address(remote: str) -> str:
     match = ADDRESS.fullmatch(remote.strip())
     if not match:
         return ""
-    scheme, host, path = (match["scheme"] or "").lower(), match["host"].lower(), match["path"]
+    scheme = (match["scheme"] or "").lower()
+    host = match["host"].lower()
+    path = match["path"]
     if host in ("github.com", "www.github.com", "ssh.github.com"):
         # An address copied from the browser may go on, as in /tree/main.
         return "https://github.com/" + "/".join(path.split("/")[:2])

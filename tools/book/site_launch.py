@@ -29,7 +29,8 @@ def links(url: str, branch: str, file: str) -> dict[str, str]:
 
 
 def add_buttons(app: Sphinx, page: str, template: str, context: Any, doctree: Any) -> None:
-    url, branch = app.config.launch_repository, app.config.launch_branch
+    url = app.config.launch_repository
+    branch = app.config.launch_branch
     if not (url and LAUNCHED.fullmatch(page) and context["page_source_suffix"] == ".ipynb"):
         return
     icons = {"Binder": "logo_binder.svg", "Colab": "logo_colab.png"}

@@ -65,7 +65,7 @@ def chapter_of(page: str) -> str | None:
     return match[1] if (match := NUMBERED.match(page)) else None
 
 
-def plain(words: str) -> str:
+def normalised(words: str) -> str:
     """A spelling that ignores case, and the kinds of space, dash and apostrophe."""
     return re.sub(r"[\s–-]+", " ", words.lower().replace("’", "'"))
 
@@ -82,13 +82,13 @@ def read_glossary(env: BuildEnvironment) -> dict[str, list[Entry]]:
     for item in env.get_doctree(GLOSSARY).findall(nodes.definition_list_item):
         cited = (chapter_of(link["reftarget"]) for link in item.findall(addnodes.pending_xref))
         entry = Entry(headings[item[0]["ids"][0]], frozenset(filter(None, cited)))
-        headed.setdefault(plain(entry.heading.partition(", for ")[0]), []).append(entry)
+        headed.setdefault(normalised(entry.heading.partition(", for ")[0]), []).append(entry)
         for words in item.findall(nodes.emphasis):
-            italic.setdefault(plain(words.astext()), []).append(entry)
+            italic.setdefault(normalised(words.astext()), []).append(entry)
     return italic | headed
 
 
-def finder(names: list[str]) -> re.Pattern[str]:
+def pattern_of_names(names: list[str]) -> re.Pattern[str]:
     """Match whole names, singular or plural, the longest first. Group i + 1 is name i."""
 
     def spellings(name: str) -> str:
@@ -111,13 +111,13 @@ def is_word(node: nodes.Node) -> bool:
     return formula is not None and bool(LETTER.fullmatch(node.astext()))
 
 
-def spell(run: Iterable[nodes.Node]) -> list[Letter]:
+def to_letters(run: Iterable[nodes.Node]) -> list[Letter]:
     """One item for each character of text, and one for each formula."""
     return [item for node in run for item in (node if isinstance(node, str) else [node])]
 
 
-def join(letters: list[Letter]) -> list[nodes.Node]:
-    """The inverse of `spell`."""
+def from_letters(letters: list[Letter]) -> list[nodes.Node]:
+    """The inverse of `to_letters`."""
     joined: list[nodes.Node] = []
     for is_text, run in groupby(letters, lambda letter: isinstance(letter, str)):
         items = list(run)
@@ -130,7 +130,7 @@ def rewrite_prose(element: nodes.Element, rewrite: Rewrite) -> None:
     children: list[nodes.Node] = []
     for words, run in groupby(element.children, is_word):
         if words:
-            children += rewrite(spell(run), element)
+            children += rewrite(to_letters(run), element)
             continue
         for child in run:
             if not isinstance(child, NOT_PROSE):
@@ -153,6 +153,21 @@ def public_name(code: str, known: set[str]) -> str | None:
     return candidates[0] if len(candidates) == 1 and candidates[0] in known else None
 
 
+def cross_reference(page: str, role: str, target: str, shown: nodes.Node) -> nodes.Element:
+    """A link on `page`, such as a role like "std:doc" makes, for Sphinx to resolve."""
+    domain, kind = role.split(":")
+    return addnodes.pending_xref(
+        "",
+        shown,
+        refdoc=page,
+        refdomain=domain,
+        reftype=kind,
+        reftarget=target,
+        refexplicit=True,
+        refwarn=True,
+    )
+
+
 class Links(SphinxPostTransform):
     # After MyST-NB has chosen each output's format, and before references are resolved.
     default_priority = 6
@@ -171,15 +186,12 @@ class Links(SphinxPostTransform):
                     self.add_signpost(page, tree)
         self.link_code()
 
-    def link(self, page: str, role: str, target: str, shown: nodes.Node) -> nodes.Element:
-        domain, kind = role.split(":")
-        where = {"refdoc": page, "refdomain": domain, "reftype": kind, "reftarget": target}
-        return addnodes.pending_xref("", shown, refexplicit=True, refwarn=True, **where)
-
     def link_terms(self, page: str, paragraphs: list[nodes.paragraph]) -> None:
         glossary = read_glossary(self.env)
         names = sorted(glossary, key=len, reverse=True)
-        pattern, chapter, met = finder(names), chapter_of(page), set()
+        pattern = pattern_of_names(names)
+        chapter = chapter_of(page)
+        met: set[str] = set()
         linked: set[Entry] = set()
 
         def meaning(name: str, use: re.Match[str], parent: nodes.Element) -> Entry | None:
@@ -192,7 +204,8 @@ class Links(SphinxPostTransform):
 
         def rewrite(letters: list[Letter], parent: nodes.Element) -> list[nodes.Node]:
             text = "".join(x if isinstance(x, str) else x.astext()[0] for x in letters)
-            pieces, end = [], 0
+            pieces: list[nodes.Node] = []
+            end = 0
             for use in pattern.finditer(text):
                 name = names[use.lastindex - 1]
                 if name in met or not (entry := meaning(name, use, parent)):
@@ -200,12 +213,12 @@ class Links(SphinxPostTransform):
                 met.add(name)
                 if entry not in linked:
                     linked.add(entry)
-                    words = join(letters[use.start() : use.end()])
+                    words = from_letters(letters[use.start() : use.end()])
                     shown = nodes.inline("", "", *words, classes=["xref", "std", "std-term"])
-                    pieces += join(letters[end : use.start()])
-                    pieces.append(self.link(page, "std:term", entry.heading, shown))
+                    pieces += from_letters(letters[end : use.start()])
+                    pieces.append(cross_reference(page, "std:term", entry.heading, shown))
                     end = use.end()
-            return pieces + join(letters[end:])
+            return pieces + from_letters(letters[end:])
 
         for paragraph in paragraphs:
             linked.clear()  # Two names of one entry, side by side, need only one link.
@@ -219,7 +232,9 @@ class Links(SphinxPostTransform):
                 holder = holder.parent
             name = public_name(code.astext(), known)
             if name and isinstance(holder, nodes.paragraph):
-                code.replace_self(self.link(self.env.docname, "py:obj", name, code.deepcopy()))
+                code.replace_self(
+                    cross_reference(self.env.docname, "py:obj", name, code.deepcopy())
+                )
 
     def add_signpost(self, page: str, tree: nodes.Element) -> None:
         """Put a line under the title, which leads to the pages for looking things up."""
@@ -227,7 +242,7 @@ class Links(SphinxPostTransform):
         for target, words in LOOK_UP.items():
             if target in self.env.found_docs:
                 line += nodes.Text(" · " if len(line) > 1 else "")
-                line += self.link(page, "std:doc", f"/{target}", nodes.inline("", words))
+                line += cross_reference(page, "std:doc", f"/{target}", nodes.inline("", words))
         tree.next_node(nodes.section).insert(1, line)
 
 

@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from docutils import nodes
-from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.errors import SphinxError
 from sphinx.parsers import Parser
 
+from tools.book.site_links import cross_reference
 from tools.course.quiz import QuizError, pages, source
 from tools.course.quiz.variants import for_site
 
@@ -32,17 +32,16 @@ class SelfTest(Parser):
             quiz = for_site(source.load(Path(self.env.doc2path(page))))
         except QuizError as error:
             raise BrokenQuiz(error) from None
-        top = section(document, "self-test", f"Self-test {quiz.chapter}: {quiz.title}")
+        top = new_section(document, "self-test", f"Self-test {quiz.chapter}: {quiz.title}")
         document += top
         if (chapter := f"book/{quiz.name}") in self.env.found_docs:
             words = nodes.inline("", f"Chapter {quiz.chapter}")
-            where = {"refdomain": "std", "reftype": "doc", "reftarget": f"/{chapter}"}
-            link = addnodes.pending_xref("", words, refdoc=page, refexplicit=True, **where)
+            link = cross_reference(page, "std:doc", f"/{chapter}", words)
             rest = ". A calculator is all that you need, and nothing is recorded."
             top += nodes.paragraph("", "These questions follow ", link, nodes.Text(rest))
         for position, question in enumerate(quiz.questions, 1):
             ident = f"question-{position}"
-            part = section(document, ident, f"{position}. {question.name}")
+            part = new_section(document, ident, f"{position}. {question.name}")
             part += nodes.raw("", pages.self_test(question, ident), format="html")
             top += part
         # A search would quote the answers, and offer wrong choices as if they were the book's.
@@ -52,10 +51,10 @@ class SelfTest(Parser):
             self.env.note_dependency(str(file))
 
 
-def section(document: nodes.document, ident: str, title: str) -> nodes.section:
-    made = nodes.section("", nodes.title("", title), ids=[ident])
-    document.set_id(made)
-    return made
+def new_section(document: nodes.document, ident: str, title: str) -> nodes.section:
+    section = nodes.section("", nodes.title("", title), ids=[ident])
+    document.set_id(section)
+    return section
 
 
 def link_from_chapter(

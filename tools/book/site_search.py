@@ -50,23 +50,24 @@ def passages(page: Path) -> Iterator[tuple[str, str, bool, str]]:
 def write_passages(app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.name != "html":
         return
-    language, found = English({}), defaultdict(list)
+    language = English({})
+    blocks_by_place = defaultdict(list)
     for name in sorted(app.env.found_docs):
         if "nosearch" in app.env.metadata[name]:
             continue
-        for anchor, title, worked, text in passages(Path(app.outdir) / f"{name}.html"):
+        for anchor, title, is_example, text in passages(Path(app.outdir) / f"{name}.html"):
             if DECIMAL.search(text):
                 words = {language.stem(word.lower()) for word in language.split(text)}
-                place = name, anchor, " ".join(title.split()), worked
-                found[place].append(" ".join(sorted(words - language.stopwords)))
-    data = json.dumps([[*place, blocks] for place, blocks in found.items()])
+                place = (name, anchor, " ".join(title.split()), is_example)
+                blocks_by_place[place].append(" ".join(sorted(words - language.stopwords)))
+    data = json.dumps([[*place, blocks] for place, blocks in blocks_by_place.items()])
     code = Path(__file__).with_name("search.js").read_text("utf-8")
     (Path(app.outdir) / "_static" / SCRIPT).write_text(
         f"const PASSAGES = {data};\n{code}", "utf-8"
     )
 
 
-def glossary_again(app: Sphinx, env: BuildEnvironment) -> set[str]:
+def rewrite_glossary(app: Sphinx, env: BuildEnvironment) -> set[str]:
     """Sphinx's search forgets the terms in a build that does not write their page."""
     return {GLOSSARY} & env.found_docs
 
@@ -78,7 +79,7 @@ def add_script(app: Sphinx, page: str, *_: Any) -> None:
 
 def setup(app: Sphinx) -> dict[str, bool]:
     app.add_search_language(English)
-    app.connect("env-updated", glossary_again)
+    app.connect("env-updated", rewrite_glossary)
     app.connect("html-page-context", add_script)
     app.connect("build-finished", write_passages)
     return {"parallel_read_safe": True}

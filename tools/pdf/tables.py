@@ -25,7 +25,8 @@ def grid(rows: list[Tag]) -> list[list[tuple[Tag | None, int]]]:
     covered: set[tuple[int, int]] = set()
     lines = []
     for i, row in enumerate(rows):
-        line, column = [], 0
+        line = []
+        column = 0
         for cell in row.find_all(["th", "td"]):
             while (i, column) in covered:
                 line.append((None, 1))
@@ -41,7 +42,12 @@ def typeset(cell: Tag | None, columns: int, *, heading: bool, label: bool) -> st
     text = cell.get_text().strip() if cell else ""
     width = HEADING_WIDTH * columns if heading else CELL_WIDTH
     lines = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
-    align = "l" if label else "c" if columns > 1 else "r"
+    if label:
+        align = "l"
+    elif columns > 1:
+        align = "c"
+    else:
+        align = "r"
     # The braces keep a leading [ or * from being read as an argument of \\.
     stack = r"\\".join(f"{{{escape(line, 'xelatex')}}}" for line in lines)
     box = rf"\stacked{{{'b' if heading else 't'}}}{{{align}}}{{{stack}}}"
@@ -49,10 +55,11 @@ def typeset(cell: Tag | None, columns: int, *, heading: bool, label: bool) -> st
 
 
 def frame_to_latex(table: Tag) -> str:
-    head, body = grid(table.select("thead tr")), grid(table.select("tbody tr"))
+    head = grid(table.select("thead tr"))
+    body = grid(table.select("tbody tr"))
     labels = len(table.select("tbody tr:first-child th"))
 
-    def block(lines: list[list[tuple[Tag | None, int]]], heading: bool) -> str:
+    def block(lines: list[list[tuple[Tag | None, int]]], *, heading: bool) -> str:
         return "".join(
             " & ".join(
                 typeset(cell, columns, heading=heading, label=i < labels)
@@ -63,12 +70,15 @@ def frame_to_latex(table: Tag) -> str:
         )
 
     count = sum(columns for _, columns in (head or body)[0])
-    return rf"\dataframe{{{count}}}{{{block(head, True)}}}{{{block(body, False)}}}"
+    return (
+        rf"\dataframe{{{count}}}{{{block(head, heading=True)}}}{{{block(body, heading=False)}}}"
+    )
 
 
-def extent(cell: nodes.entry) -> tuple[float, float]:
+def text_widths(cell: nodes.entry) -> tuple[float, float]:
     """Roughly the width of a cell's longest word, and of all of it on one line."""
-    longest = whole = 0.0
+    longest = 0.0
+    whole = 0.0
     for text in cell.findall(nodes.Text):
         # A formula is much shorter than its source.
         letter = LETTER * (0.3 if isinstance(text.parent, nodes.math) else 1)
@@ -100,11 +110,12 @@ class Tables(SphinxPostTransform):
             if tag.name == "table":
                 output += nodes.raw("", frame_to_latex(tag), format="latex")
             else:
-                output += nodes.paragraph("", "• " * (tag.name == "li") + tag.get_text())
+                bullet = "• " if tag.name == "li" else ""
+                output += nodes.paragraph("", bullet + tag.get_text())
 
     def fit(self, table: nodes.table) -> None:
         """Share the width among the columns of a wide table, and let a long one break."""
-        rows = [[extent(cell) for cell in row] for row in table.findall(nodes.row)]
+        rows = [[text_widths(cell) for cell in row] for row in table.findall(nodes.row)]
         least, most = np.max(rows, axis=0).T
         if most.sum() > PAGE_WIDTH:
             # Every column holds its longest word. The rest goes to those that must wrap.

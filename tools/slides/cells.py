@@ -65,7 +65,7 @@ def table(notebook: NotebookNode, cell_id: str) -> list[list[str]]:
     return [[grid[i, j] for j in range(last_column + 1)] for i in range(last_row + 1)]
 
 
-def only(rows: list[list[str]], labels: list[str]) -> list[list[str]]:
+def labelled_rows(rows: list[list[str]], labels: list[str]) -> list[list[str]]:
     """The header, and the rows whose labels start with one of `labels`, in that order."""
     if not labels:
         return rows

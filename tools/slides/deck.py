@@ -47,16 +47,19 @@ def build(slides: Sequence[Slide], notebooks: Mapping[Path, NotebookNode]) -> Pr
     sections: list[tuple[str, list[int]]] = []
     for slide in slides:
         if slide.kind in ("cover", "chapter"):
-            slide = replace(slide, title=_numbered(slide))
+            slide = replace(slide, title=_numbered_title(slide))
             sections.append((slide.title, []))
         with blaming(slide.place):
-            page = _add(deck, slide, notebooks.get(slide.chapter), footer=sections[-1][0])
+            page = _add_slide(deck, slide, notebooks.get(slide.chapter), footer=sections[-1][0])
         sections[-1][1].append(page.slide_id)
-    _divide(deck, sections)
+    _add_sections(deck, sections)
     about = deck.core_properties
     about.title = slides[0].title
-    about.author = about.last_modified_by = about.comments = ""
-    about.created = about.modified = datetime.now(UTC)
+    about.author = ""
+    about.last_modified_by = ""
+    about.comments = ""
+    about.created = datetime.now(UTC)
+    about.modified = about.created
     return deck
 
 
@@ -65,15 +68,18 @@ def _chapter_number(slide: Slide) -> str:
     return number.lstrip("0") if number.isdigit() else ""
 
 
-def _numbered(slide: Slide) -> str:
+def _numbered_title(slide: Slide) -> str:
     return f"{number}. {slide.title}" if (number := _chapter_number(slide)) else slide.title
 
 
-def _add(deck: Presentation, slide: Slide, notebook: NotebookNode | None, footer: str) -> Page:
+def _add_slide(
+    deck: Presentation, slide: Slide, notebook: NotebookNode | None, footer: str
+) -> Page:
     def filled(lines: Sequence[str]) -> list[str]:
         return [cells.with_numbers(notebook, line) for line in lines]
 
-    layout, notes = LAYOUT_OF[slide.exhibit or slide.kind], filled(slide.notes)
+    layout = LAYOUT_OF[slide.exhibit or slide.kind]
+    notes = filled(slide.notes)
     if slide.exhibit == "figure":
         figure = cells.figure(notebook, slide.content[0])
         width, height = Image.open(io.BytesIO(figure.png)).size
@@ -83,14 +89,14 @@ def _add(deck: Presentation, slide: Slide, notebook: NotebookNode | None, footer
         footer += f"  ·  {name}"
 
     page = deck.slides.add_slide(deck.slide_layouts.get_by_name(layout))
-    _write(page.shapes.title.text_frame, filled([slide.title]))
+    _write_markdown(page.shapes.title.text_frame, filled([slide.title]))
     text = page.placeholders[theme.TEXT.index]
     if slide.lines:
-        _write(text.text_frame, filled(slide.lines))
+        _write_markdown(text.text_frame, filled(slide.lines))
     else:
         page.shapes.element.remove(text.element)
     if notes:
-        _write(page.notes_slide.notes_text_frame, notes)
+        _write_markdown(page.notes_slide.notes_text_frame, notes)
     _add_footer(page, footer)
     if not slide.exhibit:
         return page
@@ -99,35 +105,40 @@ def _add(deck: Presentation, slide: Slide, notebook: NotebookNode | None, footer
     if slide.exhibit == "figure":
         _place_picture(box, figure, width / height)
     elif slide.exhibit == "table":
-        rows = cells.only(cells.table(notebook, slide.content[0]), slide.content[1:])
+        rows = cells.labelled_rows(cells.table(notebook, slide.content[0]), slide.content[1:])
         _place_table(box, [[[Run(entry)] for entry in row] for row in rows], PP_ALIGN.RIGHT)
     elif slide.exhibit == "grid":
         rows = [line.strip("|").split("|") for line in filled(slide.content)]
         _place_table(box, [[runs(e.strip()) for e in row] for row in rows], PP_ALIGN.LEFT)
     elif slide.exhibit == "code":
-        _place_code(box.text_frame, *cells.code(notebook, slide.content[0]))
+        source, printed = cells.code(notebook, slide.content[0])
+        _place_code(box.text_frame, source, printed)
     elif slide.exhibit == "quote":
-        _write(box.text_frame, cells.quotation(notebook, slide.content[0]))
+        _write_markdown(box.text_frame, cells.quotation(notebook, slide.content[0]))
     else:
-        _write(box.text_frame, filled(slide.content))
+        _write_markdown(box.text_frame, filled(slide.content))
     return page
 
 
-def _write(frame: TextFrame, lines: Sequence[str]) -> None:
-    _set(frame, [runs(line.removeprefix("- ")) for line in lines])
+def _write_markdown(frame: TextFrame, lines: Sequence[str]) -> None:
+    _write_runs(frame, [runs(line.removeprefix("- ")) for line in lines])
     for paragraph, line in zip(frame.paragraphs, lines, strict=True):
-        paragraph.level = int(line.startswith("- "))
+        paragraph.level = 1 if line.startswith("- ") else 0
 
 
-def _set(frame: TextFrame, paragraphs: Sequence[Sequence[Run]], size: Pt | None = None) -> None:
+def _write_runs(
+    frame: TextFrame, paragraphs: Sequence[Sequence[Run]], size: Pt | None = None
+) -> None:
     for number, pieces in enumerate(paragraphs):
         paragraph = frame.add_paragraph() if number else frame.paragraphs[0]
         for piece in pieces:
             run = paragraph.add_run()
             run.text = piece.text
             # None leaves a property to the layout.
-            run.font.bold, run.font.italic = piece.bold or None, piece.italic or None
-            run.font.size, run.font.name = size, theme.FACES.get(piece.face)
+            run.font.bold = piece.bold or None
+            run.font.italic = piece.italic or None
+            run.font.size = size
+            run.font.name = theme.FACES.get(piece.face)
             run.font.language_id = MSO_LANGUAGE_ID.ENGLISH_UK
             if piece.script:
                 run.font._element.set("baseline", BASELINES[piece.script])
@@ -150,10 +161,17 @@ def _place_picture(box: PicturePlaceholder, figure: cells.Figure, aspect: float)
     """Centre the whole picture in its placeholder, which would otherwise crop it."""
     width = min(box.width, round(box.height * aspect))
     height = round(width / aspect)
-    left, top = box.left + (box.width - width) // 2, box.top + (box.height - height) // 2
+    left = box.left + (box.width - width) // 2
+    top = box.top + (box.height - height) // 2
     picture = box.insert_picture(io.BytesIO(figure.png))
-    picture.crop_left = picture.crop_right = picture.crop_top = picture.crop_bottom = 0
-    picture.left, picture.top, picture.width, picture.height = left, top, width, height
+    picture.crop_left = 0
+    picture.crop_right = 0
+    picture.crop_top = 0
+    picture.crop_bottom = 0
+    picture.left = left
+    picture.top = top
+    picture.width = width
+    picture.height = height
     picture.element.nvPicPr.cNvPr.set("descr", figure.alt)
 
 
@@ -168,35 +186,40 @@ def _place_table(box: TablePlaceholder, rows: list[list[list[Run]]], align: PP_A
     # The largest type at which every entry keeps to one line, for letters half as wide as tall.
     size = Pt(int(min(22, height / Pt(1.7), box.width / sum(lengths) / Pt(0.53))))
     width = min(box.width, round(0.75 * size * sum(lengths)))
-    spare_width, spare_height = box.width - width, box.height - height * len(rows)
+    spare_width = box.width - width
+    spare_height = box.height - height * len(rows)
     frame = box.insert_table(len(rows), len(lengths))
-    frame.left, frame.top = frame.left + spare_width // 2, frame.top + spare_height // 2
+    frame.left += spare_width // 2
+    frame.top += spare_height // 2
     for column, length in zip(frame.table.columns, lengths, strict=True):
         column.width = width * length // sum(lengths)
     for number, (line, row) in enumerate(zip(frame.table.rows, rows, strict=True)):
+        is_header = number == 0
         line.height = height
         for position, (cell, entry) in enumerate(zip(line.cells, row, strict=True)):
             # An empty cell would keep the default type size, and might stretch its line.
             pieces = [run for run in entry if run.text] or [Run(" ")]
-            _set(
-                cell.text_frame, [[replace(p, bold=p.bold or not number) for p in pieces]], size
-            )
+            if is_header:
+                pieces = [replace(piece, bold=True) for piece in pieces]
+            _write_runs(cell.text_frame, [pieces], size)
             cell.text_frame.paragraphs[0].alignment = align if position else PP_ALIGN.LEFT
             cell.vertical_anchor = MSO_ANCHOR.MIDDLE
             # The default style's blue would suggest a matching split.
             cell.fill.solid()
-            stripe = (MSO_THEME_COLOR.BACKGROUND_2, MSO_THEME_COLOR.BACKGROUND_1)[number % 2]
-            cell.fill.fore_color.theme_color = stripe if number else MSO_THEME_COLOR.TEXT_2
+            stripe = (
+                MSO_THEME_COLOR.BACKGROUND_1 if number % 2 else MSO_THEME_COLOR.BACKGROUND_2
+            )
+            cell.fill.fore_color.theme_color = MSO_THEME_COLOR.TEXT_2 if is_header else stripe
 
 
 def _place_code(frame: TextFrame, source: list[str], printed: list[str]) -> None:
     lines = [[Run(line)] for line in source]
     if printed:
         lines += [[], *([Run(line, bold=True)] for line in printed)]
-    _set(frame, lines)
+    _write_runs(frame, lines)
 
 
-def _divide(deck: Presentation, sections: list[tuple[str, list[int]]]) -> None:
+def _add_sections(deck: Presentation, sections: list[tuple[str, list[int]]]) -> None:
     """Make each chapter a section, which PowerPoint can fold, move or delete as one."""
     extensions = deck.element.find(qn("p:extLst"))
     if extensions is None:

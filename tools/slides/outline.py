@@ -44,14 +44,17 @@ def blaming(place: str) -> Iterator[None]:
 def read(path: Path) -> list[Slide]:
     """The slides of an outline, after checking that the cells that they name exist."""
     slides: list[Slide] = []
-    chapter, notebook = None, None
+    chapter = None
+    notebook = None
     for number, line in enumerate(path.read_text("utf-8-sig").splitlines(), start=1):
         if not (line := line.strip()):
             continue
         place = f"{path.parent.name}/{path.name}, line {number}"
         mark, _, rest = line.partition(" ")
         with blaming(place):
-            if (mark == "#") == bool(slides):
+            is_title = mark == "#"
+            is_first = not slides
+            if is_title != is_first:
                 raise SlideError("An outline has one '# Title' line, and it comes first.")
             if mark.lower() == "chapter:":
                 chapter = BOOK / f"{rest.strip().removesuffix('.ipynb')}.ipynb"
@@ -60,11 +63,14 @@ def read(path: Path) -> list[Slide]:
                 notebook = notebooks.read(chapter)
                 rest = _title(notebook) or chapter.stem
             if mark.lower() in STARTS:
-                slides.append(Slide(STARTS[mark.lower()], rest.strip(), place, chapter))
+                kind = STARTS[mark.lower()]
+                slides.append(
+                    Slide(kind=kind, title=rest.strip(), place=place, chapter=chapter)
+                )
             else:
-                _add(slides[-1], line, notebook)
+                _add_line(slides[-1], line, notebook)
             for cell_id, _ in cells.QUOTED_NUMBER.findall(line):
-                _check(notebook, cell_id, "number")
+                _check_cell_exists(notebook, cell_id, "number")
     if not slides:
         raise SlideError(f"{path.parent.name}/{path.name} is empty.")
     return slides
@@ -76,20 +82,22 @@ def _title(notebook: NotebookNode) -> str:
     return heading[1] if heading else ""
 
 
-def _add(slide: Slide, line: str, notebook: NotebookNode | None) -> None:
-    word, colon, rest = (part.strip() for part in line.partition(":"))
+def _add_line(slide: Slide, line: str, notebook: NotebookNode | None) -> None:
+    word, colon, rest = line.partition(":")
+    word = word.strip()
+    rest = rest.strip()
     keyword = word.lower() if colon else ""
     if line.startswith("|"):
         if line.strip("|-: "):  # Markdown's rule under the header says nothing.
-            _show(slide, "grid", line)
+            _add_exhibit(slide, "grid", line)
     elif keyword == "notes":
         slide.notes.append(rest)
     elif keyword == "formula":
-        _show(slide, keyword, rest)
+        _add_exhibit(slide, keyword, rest)
     elif keyword in FROM_CELLS:
         cell_id, *labels = map(str.strip, rest.split("|")) if keyword == "table" else [rest]
-        _check(notebook, cell_id, keyword)
-        _show(slide, keyword, cell_id)
+        _check_cell_exists(notebook, cell_id, keyword)
+        _add_exhibit(slide, keyword, cell_id)
         slide.content += labels
     elif colon and word.isalpha() and word.islower():
         raise SlideError(f"'{line}' starts with none of these: {': '.join(KEYWORDS)}:")
@@ -97,7 +105,7 @@ def _add(slide: Slide, line: str, notebook: NotebookNode | None) -> None:
         slide.lines.append(line)
 
 
-def _show(slide: Slide, exhibit: str, content: str) -> None:
+def _add_exhibit(slide: Slide, exhibit: str, content: str) -> None:
     if slide.kind != "point":
         raise SlideError("Only a slide that starts with '##' can show more than text.")
     if slide.exhibit and (slide.exhibit != exhibit or exhibit in FROM_CELLS):
@@ -106,7 +114,7 @@ def _show(slide: Slide, exhibit: str, content: str) -> None:
     slide.content.append(content)
 
 
-def _check(notebook: NotebookNode | None, cell_id: str, kind: str) -> None:
+def _check_cell_exists(notebook: NotebookNode | None, cell_id: str, kind: str) -> None:
     if notebook is None:
         raise SlideError(f"A 'chapter:' line must come first, to say where '{cell_id}' is.")
     cells.find(notebook, cell_id, kind)

@@ -36,7 +36,8 @@ class Run:
 
 def runs(line: str) -> list[Run]:
     """The pieces of a line, with neighbours of one style joined. A link keeps its words."""
-    pieces, style = [], Run("")
+    pieces = []
+    style = Run("")
     for token in MARKDOWN.parseInline(line)[0].children or []:
         if token.type in ("strong_open", "strong_close"):
             style = replace(style, bold=token.nesting > 0)

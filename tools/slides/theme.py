@@ -57,11 +57,31 @@ class Box:
     marker: str = BULLET  # of second-level paragraphs; the first level has none
 
 
-TITLE = Box("title", 0, 0.35, 1.1, 28, anchor="ctr", colour="tx2", font="+mj-lt", spacing=0)
-TEXT = Box("body", 1, 1.7, 5.1, 26, spacing=18)
+TITLE = Box(
+    "title",
+    index=0,
+    top=0.35,
+    height=1.1,
+    size=28,
+    anchor="ctr",
+    colour="tx2",
+    font="+mj-lt",
+    spacing=0,
+)
+TEXT = Box("body", index=1, top=1.7, height=5.1, size=26, spacing=18)
 BELOW = replace(TEXT, top=5.65, height=1.25, size=22, spacing=6)
-EXHIBIT = Box("body", 13, 1.55, 3.95, 20)
-FOOTER = Box("ftr", 11, 7.0, 0.3, 12, width=10.5, anchor="ctr", colour="accent5", spacing=0)
+EXHIBIT = Box("body", index=13, top=1.55, height=3.95, size=20)
+FOOTER = Box(
+    "ftr",
+    index=11,
+    top=7.0,
+    height=0.3,
+    size=12,
+    width=10.5,
+    anchor="ctr",
+    colour="accent5",
+    spacing=0,
+)
 NUMBER = replace(FOOTER, kind="sldNum", index=12, left=11.48, width=1.2, align="r")
 PANEL = replace(EXHIBIT, anchor="ctr", shaded=True)
 BANNER = replace(TITLE, top=1.5, height=2.1, size=42, anchor="b", colour="bg1")
@@ -100,20 +120,21 @@ BACKGROUNDS = {
 
 def blank_deck() -> Presentation:
     deck = pptx.Presentation()
-    deck.slide_width, deck.slide_height = Inches(40 / 3), Inches(7.5)
+    deck.slide_width = Inches(40 / 3)
+    deck.slide_height = Inches(7.5)
     del deck.element.sldSz.attrib["type"]  # It says 4:3.
     package = deck.part.package
     for key, relationship in list(package._rels.items()):
         if relationship.reltype == RELATIONSHIP_TYPE.THUMBNAIL:
             package.drop_rel(key)
     _set_theme(deck.slide_master)
-    _furnish(deck.slide_master, [TITLE, TEXT, FOOTER, NUMBER])
+    _set_placeholders(deck.slide_master, [TITLE, TEXT, FOOTER, NUMBER])
     for spare in list(deck.slide_layouts)[len(LAYOUTS) :]:
         deck.slide_layouts.remove(spare)
     for layout, (name, boxes) in zip(deck.slide_layouts, LAYOUTS.items(), strict=True):
         layout.name = name
         layout.element.set("type", TYPES.get(name, "cust"))
-        _furnish(layout, boxes if name in TYPES else [*boxes, FOOTER, NUMBER])
+        _set_placeholders(layout, boxes if name in TYPES else [*boxes, FOOTER, NUMBER])
         if name in BACKGROUNDS:
             layout.background.fill.solid()
             layout.background.fill.fore_color.theme_color = BACKGROUNDS[name]
@@ -131,7 +152,7 @@ def _set_theme(master: SlideMaster) -> None:
     part.blob = etree.tostring(theme, xml_declaration=True, encoding="UTF-8", standalone=True)
 
 
-def _furnish(page: SlideMaster | SlideLayout, boxes: list[Box]) -> None:
+def _set_placeholders(page: SlideMaster | SlideLayout, boxes: list[Box]) -> None:
     """Replace the placeholders of a layout, or of the master."""
     tree = page.shapes.element
     for shape in list(page.shapes):

@@ -7,7 +7,7 @@ from nbconvert.filters import markdown2html_mistune
 
 from tools.book import colab
 from tools.book.plain import NotPlain, manifest
-from tools.book.plain.files import Luggage
+from tools.book.plain.files import CarriedFiles
 from tools.book.plain.links import Links
 from tools.notebooks import COLAB_CELL, code_cells, read
 
@@ -104,20 +104,20 @@ def test_a_book_is_written_plainly_and_only_its_own_files_are_replaced(project, 
 
 def test_a_carried_file_never_replaces_the_students_own(project, tmp_path):
     project.write("book/data/a.csv", "ours")
-    luggage = Luggage(project.root, "book")
-    assert luggage.redirect("open('data/a.csv')") == "open('data/a.csv')"
+    carried = CarriedFiles(project.root, "book")
+    assert carried.redirect("open('data/a.csv')") == "open('data/a.csv')"
     (tmp_path / "data").mkdir()
     (tmp_path / "data/a.csv").write_text("mine")
-    assert "Your data/a.csv differs" in project.python(luggage.cell().source, tmp_path)
+    assert "Your data/a.csv differs" in project.python(carried.cell().source, tmp_path)
     assert (tmp_path / "data/a.csv").read_text() == "mine"
 
 
 def test_no_notebook_and_nothing_outside_the_repository_is_carried(project, tmp_path):
     project.write("solutions/a.ipynb", "{}")
     (tmp_path / "outside.csv").write_text("1")
-    luggage = Luggage(project.root, "book")
+    carried = CarriedFiles(project.root, "book")
     code = f"%time 1\n['../solutions/a.ipynb', '../../outside.csv', '{'long' * 2000}', '']"
-    assert (luggage.redirect(code), luggage.files) == (code, {})
+    assert (carried.redirect(code), carried.files) == (code, {})
 
 
 def test_two_pages_may_not_share_a_name():

@@ -164,9 +164,9 @@ def test_a_table_keeps_its_digits_and_its_spanning_labels(axis):
 
 def test_chosen_rows_bring_the_rows_that_their_label_spans():
     rows = [["", "x"], ["New units", "1"], ["", "2"], ["Old", "3"], ["", "4"], ["Both", "5"]]
-    assert [row[1] for row in cells.only(rows, ["Both", "New"])] == list("x512")
+    assert [row[1] for row in cells.labelled_rows(rows, ["Both", "New"])] == list("x512")
     with pytest.raises(SlideError, match="No row of the table starts with 'units'"):
-        cells.only(rows, ["units"])
+        cells.labelled_rows(rows, ["units"])
 
 
 def test_numbers_come_from_the_output():

@@ -18,12 +18,13 @@ class PlainBuilder(StandaloneHTMLBuilder):
     def write(self, *_: object) -> None:
         folder = Path(self.outdir, FOLDER)
         folder.mkdir(exist_ok=True)
-        links, sources = Links(pages.load(self.app)), colab.recorded()
+        links = Links(pages.load(self.app))
+        sources = colab.recorded()
         carried: set[str] = set()
         for page in links.pages.values():
             plain = Conversion(self.env, page, links, sources)
             plain.save(folder)
-            carried |= plain.luggage.originals
+            carried |= plain.carried.originals
         manifest.write(Path(self.srcdir), folder, carried)
 
     def finish(self) -> None:

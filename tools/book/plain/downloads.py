@@ -29,8 +29,12 @@ def write_downloads(app: Sphinx, failure: Exception | None) -> None:
     folder.mkdir()
     wheel.build(folder)
     shutil.copy(SCRIPT, Path(app.outdir, "_static"))
-    found, config = pages.load(app), app.config
-    sources = colab.Sources(config.site_address, config.launch_repository, config.launch_branch)
+    found = pages.load(app)
+    sources = colab.Sources(
+        site=app.config.site_address,
+        url=app.config.launch_repository,
+        branch=app.config.launch_branch,
+    )
     for page in found.values():
         Conversion(app.env, page, Links(found, sources.site), sources).save(folder)
         gapped = Conversion(app.env, page, Links(found, GAP), replace(sources, site=GAP))

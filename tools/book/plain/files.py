@@ -20,7 +20,7 @@ from tools.notebooks import FILES_CELL
 UNPACK = Path(__file__).with_name("cells") / "unpack.py"
 
 
-def strings(code: str) -> list[str]:
+def string_literals(code: str) -> list[str]:
     """The string literals of a cell, and the fixed parts of its f-strings."""
     try:
         tree = ast.parse(TransformerManager().transform_cell(code))
@@ -30,11 +30,12 @@ def strings(code: str) -> list[str]:
     return [value for value in found if isinstance(value, str)]
 
 
-class Luggage:
+class CarriedFiles:
     """The files of one notebook, by their names inside its folder."""
 
     def __init__(self, root: Path, folder: str) -> None:
-        self.root, self.folder = root, folder
+        self.root = root
+        self.folder = folder
         self.files: dict[str, bytes] = {}
         self.originals: set[str] = set()
 
@@ -55,7 +56,7 @@ class Luggage:
 
     def redirect(self, code: str) -> str:
         """Take along what the code names, and return code that reads those copies."""
-        for name in strings(code):
+        for name in string_literals(code):
             if inside := self.add(name):
                 code = re.sub(rf"""(?<=["']){re.escape(name)}(?=["'])""", inside, code)
         return code

@@ -40,11 +40,13 @@ class Links:
     def to(self, page: str, anchor: str = "") -> str:
         """The address of a page, or "" if there is no way to reach it."""
         if self.site:
-            return f"{self.site}{quote(page)}.html" + f"#{anchor}" * bool(anchor)
+            address = f"{self.site}{quote(page)}.html"
+            return f"{address}#{anchor}" if anchor else address
         if page not in self.pages:
             return ""
         cell = self.pages[page].anchors.get(anchor)
-        return quote(file_name(page)) + f"#cell-id={cell}" * bool(cell)
+        address = quote(file_name(page))
+        return f"{address}#cell-id={cell}" if cell else address
 
     def follow(self, start: str, address: str) -> str:
         """Translate an address as it is written on the page `start`."""

@@ -65,7 +65,9 @@ class Writer:
     def __init__(
         self, env: BuildEnvironment, page: str, address: Callable[[nodes.Element], str]
     ) -> None:
-        self.env, self.page, self.address = env, page, address
+        self.env = env
+        self.page = page
+        self.address = address
 
     def blocks(self, children: Iterable[nodes.Node]) -> str:
         return "\n\n".join(filter(None, map(self.block, children)))
@@ -139,7 +141,8 @@ class Writer:
         return f" : {self.phrase(node)}"
 
     def _inline_image(self, node: nodes.Element) -> str:
-        address, file = node["uri"], Path(self.env.srcdir, node["uri"])
+        address = node["uri"]
+        file = Path(self.env.srcdir, node["uri"])
         if "?" not in node["candidates"]:  # Sphinx's mark for a picture on another site
             kind, _ = mimetypes.guess_type(file)
             address = f"data:{kind};base64,{base64.b64encode(file.read_bytes()).decode()}"
@@ -153,9 +156,11 @@ class Writer:
         return f"<sup>{label.astext()}</sup> {self.blocks(text)}"
 
     def _block_title(self, node: nodes.Element) -> str:
-        depth, section = 0, node.parent
+        depth = 0
+        section = node.parent
         while isinstance(section, nodes.section):
-            depth, section = depth + 1, section.parent
+            depth += 1
+            section = section.parent
         if depth == 0:
             return self._block_rubric(node)
         number = self.env.toc_secnumbers.get(self.page, {}).get("") if depth == 1 else None

@@ -14,7 +14,7 @@ from sphinx.environment import BuildEnvironment
 
 from tools.book import colab
 from tools.book.plain import NotPlain
-from tools.book.plain.files import Luggage, strings
+from tools.book.plain.files import CarriedFiles, string_literals
 from tools.book.plain.links import ABSOLUTE, Links, file_name, target
 from tools.book.plain.markdown import Writer, escape, folded
 from tools.book.plain.pages import Page, unmarked
@@ -38,13 +38,15 @@ REFERENCES = "reference-list"
 
 
 class Conversion:
-    """One page's `notebook`, and the `luggage` that it reads."""
+    """One page's `notebook`, and the files that it reads, which are `carried` in it."""
 
     def __init__(
         self, env: BuildEnvironment, page: Page, links: Links, sources: colab.Sources
     ) -> None:
-        self.page, self.links, self.sources = page, links, sources
-        self.luggage = Luggage(Path(env.srcdir), posixpath.dirname(page.name))
+        self.page = page
+        self.links = links
+        self.sources = sources
+        self.carried = CarriedFiles(Path(env.srcdir), posixpath.dirname(page.name))
         self._writer = Writer(env, page.name, self._address)
         self._cited: dict[int, nodes.Element] = {}  # by place in the bibliography
         # The grader takes a new cell for part of an answer, so an exercise is given none.
@@ -53,17 +55,19 @@ class Conversion:
         cells = [new for cell in page.notebook.cells for new in self._convert(cell)]
         if self._cited:
             cells.append(new_markdown_cell(self._references("## References"), id=REFERENCES))
-        opening = int(bool(cells) and cells[0].cell_type == "markdown")
-        if opening:
+        has_title = bool(cells) and cells[0].cell_type == "markdown"
+        if has_title:
             cells[0].source = self._with_signposts(cells[0].source)
         self.notebook = new_notebook(cells=cells, metadata=METADATA)
         if code_cells(self.notebook):
-            unpack = [self.luggage.cell()] if self.luggage.files else []
-            self.notebook.cells[opening:opening] = [colab.cell(sources), *unpack]
+            unpack = [self.carried.cell()] if self.carried.files else []
+            start = 1 if has_title else 0
+            self.notebook.cells[start:start] = [colab.cell(sources), *unpack]
             colab.renumber(self.notebook)
         for cell in self.notebook.cells:
             tags = [tag for tag in cell.metadata.pop("tags", []) if tag not in FOLDED]
-            cell.metadata.update({"tags": tags} if tags else {})
+            if tags:
+                cell.metadata.tags = tags
 
     def text(self) -> str:
         return nbformat.writes(self.notebook) + "\n"
@@ -71,7 +75,7 @@ class Conversion:
     def save(self, folder: Path) -> None:
         """Write the notebook, and beside it the files that it reads or links to."""
         (folder / file_name(self.page.name)).write_bytes(self.text().encode())
-        for name, contents in self.luggage.files.items():
+        for name, contents in self.carried.files.items():
             file = folder / name
             if file.exists() and file.read_bytes() != contents:
                 raise NotPlain(
@@ -102,8 +106,8 @@ class Conversion:
 
     def _rewrite(self, cell: NotebookNode) -> None:
         """Make a code cell, and what it has shown, independent of the repository."""
-        cell.source = self.luggage.redirect(self.links.rewrite(self.page.name, cell.source))
-        texts = strings(cell.source)
+        cell.source = self.carried.redirect(self.links.rewrite(self.page.name, cell.source))
+        texts = string_literals(cell.source)
         for data in (output.data for output in cell.outputs if "data" in output):
             if "text/markdown" in data:
                 data["text/markdown"] = self.links.rewrite(
@@ -140,7 +144,7 @@ class Conversion:
         if isinstance(link, addnodes.download_reference) and "filename" in link:
             if self.links.site:
                 return f"{self.links.site}_downloads/{link['filename']}"
-            return self.luggage.add(link["reftarget"]) or ""
+            return self.carried.add(link["reftarget"]) or ""
         address = link.get("refuri") or "#" + link.get("refid", "")
         if not ABSOLUTE.match(address):
             name, anchor = target(self.page.name, address)

@@ -16,8 +16,15 @@ from sphinx.application import Sphinx
 from tools.notebooks import read
 
 # The pages that have a plain notebook: the notebooks, and the pages for looking things up.
-PAGES = ["*.ipynb", "book/bibliography.md", "book/exercises.md", "book/foldwise.md"]
-PAGES += ["book/glossary.md", "book/notation.md", "book/reference*"]
+PAGES = [
+    "*.ipynb",
+    "book/bibliography.md",
+    "book/exercises.md",
+    "book/foldwise.md",
+    "book/glossary.md",
+    "book/notation.md",
+    "book/reference*",
+]
 MARK = "plain-cell "
 ENTRIES = (nodes.definition_list_item, nodes.citation, addnodes.desc)
 
@@ -72,15 +79,16 @@ def _load(app: Sphinx, name: str) -> Page:
             else:
                 parts.setdefault(current, []).append(block)
     else:
-        current, after_entry = "top", False
+        current = "top"
+        after_entry = False
         for block in blocks:
             if after_entry or isinstance(block, (nodes.title, *ENTRIES)):
                 current = _new_id(block, parts)
             parts.setdefault(current, []).append(block)
             after_entry = isinstance(block, ENTRIES)
         notebook = new_notebook(cells=[new_markdown_cell(id=key) for key in parts])
-    anchors = {key: cell for cell, found in parts.items() for key in _anchors(*found)}
-    return Page(name, notebook, parts, anchors)
+    anchors = {key: cell for cell, found in parts.items() for key in _anchors(found)}
+    return Page(name=name, notebook=notebook, parts=parts, anchors=anchors)
 
 
 def _is_notebook(app: Sphinx, name: str) -> bool:
@@ -97,7 +105,7 @@ def _blocks(parent: nodes.Element) -> Iterator[nodes.Element]:
             yield node
 
 
-def _anchors(*blocks: nodes.Element) -> Iterator[str]:
+def _anchors(blocks: list[nodes.Element]) -> Iterator[str]:
     for block in blocks:
         if isinstance(block, nodes.title):
             yield from block.parent["ids"]
@@ -106,5 +114,5 @@ def _anchors(*blocks: nodes.Element) -> Iterator[str]:
 
 
 def _new_id(block: nodes.Element, taken: dict[str, list[nodes.Element]]) -> str:
-    stem = re.sub(r"[^A-Za-z0-9_-]", "-", next(_anchors(block), "text"))[:58]
+    stem = re.sub(r"[^A-Za-z0-9_-]", "-", next(_anchors([block]), "text"))[:58]
     return f"{stem}-{len(taken)}" if stem in taken else stem
