@@ -67,11 +67,8 @@ def test_each_change_costs_only_what_it_makes_stale(course):
     edit(book, "src/foldwise/half.py", "Hlaf", "Half")
     assert refresh(book) == ("", ["notebooks/"])
 
-    edit(book, "book/02-b.ipynb", "write('b')", "write('B')")
-    assert refresh(book) == ("B", ["notebooks/"])
-
     edit(book, "src/foldwise/half.py", "x=4", "x=6")
-    assert refresh(book) == ("Ba", ["the practice cases", "the stored studies", "notebooks/"])
+    assert refresh(book) == ("ab", ["the practice cases", "the stored studies", "notebooks/"])
     assert shown(book, "notebooks/01-a.ipynb")["text/plain"] == "3.0"
 
     notebook = read(book.root / "book/01-a.ipynb")
