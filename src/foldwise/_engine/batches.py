@@ -1,49 +1,70 @@
-"""Dealing shuffled folds, and taking splits a batch at a time."""
+"""Taking a plan's splits a batch at a time, so that a shortcut can solve many at once."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from foldwise._input.arguments import Positions
-from foldwise._input.splits import Plan
+from foldwise._input.splits import Plan, ShortSplit
 
 # Numbers in one batch: 2 MB, which stays in the processor's cache.
 _BATCH = 2**18
 
 
-class NoShortcut(Exception):
-    """Refitting is needed for every split, or would be as quick."""
-
-
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Batch:
-    """Consecutive `splits`, from number `first`, with their rows end to end.
+    """Consecutive splits, with their rows end to end."""
 
-    `tested` holds the test rows, `sizes` for each split. `listed` holds the training rows,
-    `lengths` for each, unless these are all the `others`: it then holds the test rows again.
-    """
-
-    def __init__(self, first: int, splits: list[Any], n: int) -> None:
-        trains, tests = zip(*splits, strict=True)
-        self.first, self.splits, self.others = first, splits, trains[0] is None
-        self.tested, self.sizes = self.listed, self.lengths = _joined(tests)
-        if not self.others:
-            self.listed, self.lengths = _joined(trains)
-        self.trained = n - self.lengths if self.others else self.lengths
-        self.starts = self.sizes.cumsum() - self.sizes
-
-
-def _joined(sides: Any) -> tuple[Positions, Positions]:
-    return np.concatenate(sides), np.fromiter(map(len, sides), np.intp)
+    first_number: int
+    splits: list[ShortSplit]
+    tested: Positions
+    test_sizes: Positions
+    train_sizes: Positions
+    starts: Positions
+    """Where each split begins in `tested`."""
+    trains_on_rest: bool
+    """Whether each split trains on every row that it does not test."""
+    listed: Positions
+    """The rows that define the training sets: their own or, if `trains_on_rest`, the tested."""
+    listed_sizes: Positions
 
 
 def in_batches(plan: Plan, width: int) -> Iterator[Batch]:
     """As many splits at a time as fit the cache, at `width` numbers for each listed row."""
-    splits, first = iter(plan.splits), 0
-    for head in splits:
-        listed = int(plan.n_test) if head[0] is None else plan.n
+    splits = iter(plan.splits)
+    first_number = 0
+    for first in splits:
+        train, _ = first
+        listed_rows = int(plan.n_test) if train is None else plan.n
         # The last term keeps a mask of the batch's rows under 16 MB.
-        more = _BATCH // (width * (listed + width) + plan.n // 64)
-        yield (batch := Batch(first, [head, *itertools.islice(splits, more)], plan.n))
-        first += len(batch.splits)
+        numbers_per_split = width * (listed_rows + width) + plan.n // 64
+        others = itertools.islice(splits, _BATCH // numbers_per_split)
+        batch = _make_batch([first, *others], first_number, plan.n)
+        yield batch
+        first_number += len(batch.splits)
+
+
+def _make_batch(splits: list[ShortSplit], first_number: int, n: int) -> Batch:
+    trains, tests = zip(*splits, strict=True)
+    tested = np.concatenate(tests)
+    test_sizes = _lengths(tests)
+    trains_on_rest = trains[0] is None
+    train_sizes = n - test_sizes if trains_on_rest else _lengths(trains)
+    return Batch(
+        first_number=first_number,
+        splits=splits,
+        tested=tested,
+        test_sizes=test_sizes,
+        train_sizes=train_sizes,
+        starts=test_sizes.cumsum() - test_sizes,
+        trains_on_rest=trains_on_rest,
+        listed=tested if trains_on_rest else np.concatenate(trains),
+        listed_sizes=test_sizes if trains_on_rest else train_sizes,
+    )
+
+
+def _lengths(sides: Sequence[Any]) -> Positions:
+    return np.fromiter(map(len, sides), np.intp)

@@ -1,7 +1,6 @@
 """Dealing rows, or whole groups, into shuffled folds."""
 
 import itertools
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -12,57 +11,81 @@ from foldwise._input.rows import Rows
 from foldwise._input.splits import Plan, check_limit
 
 
-def plan_of_folds(labels: Positions) -> Plan:
-    """Repeated K-fold splits, from each row's fold in each repeat."""
-    (repeats, n), folds = labels.shape, int(labels.max()) + 1
-    # NumPy sorts small integers by radix, in linear time.
-    tested = labels.astype(np.min_scalar_type(folds), order="C").argsort(kind="stable").ravel()
-    sizes = np.bincount((labels + folds * np.arange(repeats)[:, None]).ravel(order="K"))
-    edges = itertools.pairwise([0, *sizes.cumsum().tolist()])
-    splits = [(None, tested[start:stop]) for start, stop in edges]
-    return Plan(n, splits, len(splits), n - sizes.max(), sizes.max(), repeats)
-
-
 def deal_folds(
-    rows: Rows, folds: int, repeats: int, rng: Generator, strata: Any = None
+    rows: Rows, folds: int, repeats: int, rng: Generator, strata: Array | None = None
 ) -> Positions:
-    """Deal rows, or whole groups, into folds at random, with a line for each repeat."""
-    n, groups = len(rows.y), rows.groups
+    """Give each row a fold at random, in an array of shape (repeats, rows).
+
+    The units that are dealt are whole groups if there are any, and otherwise rows. Each of the
+    `strata` is spread as evenly as the units allow.
+    """
+    n = len(rows.y)
     check_limit(n * repeats)
-    codes = None if groups is None else group_codes(groups, needed_by="An integer cv")
-    units = n if codes is None else int(codes.max()) + 1
-    if folds > units:
-        kind = "row" if codes is None else "group"
+    if rows.groups is None:
+        unit_of_row = np.arange(n)
+    else:
+        unit_of_row = group_codes(rows.groups, needed_by="An integer cv")
+    n_units = int(unit_of_row.max()) + 1
+    if folds > n_units:
+        kind = "row" if rows.groups is None else "group"
         raise ValueError(
-            f"cv={folds} would leave a fold empty: the data have only {units} {kind}(s). "
+            f"cv={folds} would leave a fold empty: the data have only {n_units} {kind}(s). "
             f"Use fewer folds or more {kind}s."
         )
-    cards = np.arange(units) % folds
+    fold_of_turn = np.arange(n_units) % folds
     if strata is None:
-        dealt = rng.permuted(np.broadcast_to(cards, (repeats, units)), axis=1)
+        fold_of_unit = rng.permuted(np.broadcast_to(fold_of_turn, (repeats, n_units)), axis=1)
     else:
-        owners = np.arange(n) if codes is None else codes
-        dealt = cards[_turns(owners, group_codes(strata), folds, repeats, rng)]
-    return dealt if codes is None else dealt[:, codes]
+        turns = _stratified_turns(unit_of_row, group_codes(strata), folds, repeats, rng)
+        fold_of_unit = fold_of_turn[turns]
+    return fold_of_unit if rows.groups is None else fold_of_unit[:, unit_of_row]
 
 
-def _turns(
-    owners: Array, classes: Array, folds: int, repeats: int, rng: Generator
+def plan_of_folds(fold_of_row: Positions) -> Plan:
+    """The splits of repeated K-fold cross-validation, from the result of `deal_folds`."""
+    repeats, n = fold_of_row.shape
+    folds = int(fold_of_row.max()) + 1
+    # NumPy sorts small integers by radix, in linear time.
+    small = fold_of_row.astype(np.min_scalar_type(folds), order="C")
+    tested = small.argsort(kind="stable").ravel()
+    split_of_row = fold_of_row + folds * np.arange(repeats)[:, None]
+    sizes = np.bincount(split_of_row.ravel(order="K"))
+    edges = [0, *sizes.cumsum().tolist()]
+    splits = [(None, tested[start:stop]) for start, stop in itertools.pairwise(edges)]
+    largest = sizes.max()
+    return Plan(
+        n=n,
+        splits=splits,
+        count=len(splits),
+        n_train=n - largest,
+        n_test=largest,
+        repeats=repeats,
+    )
+
+
+def _stratified_turns(
+    unit_of_row: Positions, class_of_row: Positions, folds: int, repeats: int, rng: Generator
 ) -> Positions:
     """Each unit's turn to be dealt, in each repeat, such that every class is spread evenly.
 
     A unit goes with the rarest class that it holds. Those with most of it go first, a round of
     the folds at a time, and each round is shuffled.
     """
-    rarity = np.bincount(classes).argsort(kind="stable").argsort()[classes]
-    rarest = np.full(owners.max() + 1, rarity.max())
-    np.minimum.at(rarest, owners, rarity)
-    held = np.bincount(owners, rarity == rarest[owners])
-    ordered = np.sort(rarest)
-    rounds = (np.arange(len(ordered)) - ordered.searchsorted(ordered)) // folds
-    turns = np.empty((repeats, len(rarest)), dtype=np.intp)
-    for line in turns:
-        ties, within = rng.random((2, len(rarest)))
-        order = np.lexsort((ties, -held, rarest))[np.lexsort((within, rounds, ordered))]
-        line[order] = np.arange(len(rarest))
+    n_units = unit_of_row.max() + 1
+    # The rarest class has rank 0.
+    rank_of_class = np.bincount(class_of_row).argsort(kind="stable").argsort()
+    rank_of_row = rank_of_class[class_of_row]
+    rank_of_unit = np.full(n_units, rank_of_row.max())
+    np.minimum.at(rank_of_unit, unit_of_row, rank_of_row)
+    rare_rows_held = np.bincount(unit_of_row, rank_of_row == rank_of_unit[unit_of_row])
+
+    rank_of_turn = np.sort(rank_of_unit)
+    turn_within_class = np.arange(n_units) - rank_of_turn.searchsorted(rank_of_turn)
+    round_of_turn = turn_within_class // folds
+    turns = np.empty((repeats, n_units), dtype=np.intp)
+    for repeat in range(repeats):
+        tie_breaks, shuffle = rng.random((2, n_units))
+        queue = np.lexsort((tie_breaks, -rare_rows_held, rank_of_unit))
+        within_rounds = np.lexsort((shuffle, round_of_turn, rank_of_turn))
+        turns[repeat, queue[within_rounds]] = np.arange(n_units)
     return turns

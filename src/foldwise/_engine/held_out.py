@@ -1,90 +1,148 @@
-"""Predicting and scoring every split of a plan."""
+"""Predicting and scoring the held-out rows of every split in a plan."""
 
-import itertools
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from foldwise._engine.batches import in_batches
+from foldwise._advice import Caution
+from foldwise._engine.batches import Batch, in_batches
 from foldwise._engine.fast import find_shortcut
+from foldwise._engine.fast.shortcut import Shortcut
+from foldwise._engine.problem import Problem
+from foldwise._engine.progress import progress_bar
 from foldwise._engine.record import Record
-from foldwise._engine.refit import Refitter
+from foldwise._engine.refit import FittedSplit, NumberedSplit, Refitter
 from foldwise._engine.run import Run
-from foldwise._engine.workers import progress_bar, share
-from foldwise._input.arguments import Array
+from foldwise._engine.workers import map_in_workers
+from foldwise._input.arguments import Array, Floats, Positions
 from foldwise._input.columns import first_rows
+from foldwise._input.rows import Rows
 from foldwise._input.splits import Plan
 from foldwise._scoring.fingerprint import fingerprint_of
 from foldwise._scoring.measure import Needs
 
 
+@dataclass(kw_only=True)
+class _Gathered:
+    """What the splits have given so far. The first three lists have an array for each batch."""
+
+    tested: list[Positions] = field(default_factory=list)
+    train_sizes: list[Positions] = field(default_factory=list)
+    test_sizes: list[Positions] = field(default_factory=list)
+    predictions: dict[int, Array] = field(default_factory=dict)
+    """An array for one split or a whole batch, keyed by the number of its first split."""
+    cautions: list[Caution] = field(default_factory=list)
+
+
 def score_splits(
-    model: Refitter,
+    refitter: Refitter,
     plan: Plan,
     *,
     n_jobs: int | None = None,
     progress: bool | None = False,
-    on_caution: Any = warnings.warn,
+    on_caution: Callable[[Caution], object] = warnings.warn,
 ) -> Run:
-    """Score the splits. Any caution about the fitting goes to `on_caution`."""
-    rows, loss = model.rows, model.loss
+    """Predict and score every split. Each caution about the fitting goes to `on_caution`."""
     with progress_bar(plan.count, progress) as bar:
-        tested, counts, predictions = _predict(model, plan, n_jobs, bar)
-    trained, sizes = counts.reshape(2, plan.repeats, -1)
-    for found in dict.fromkeys(model.cautions):
-        on_caution(found)
+        gathered = _predict_splits(refitter, plan, n_jobs, bar)
+    for caution in dict.fromkeys(refitter.cautions + gathered.cautions):
+        on_caution(caution)
+    record = _make_record(refitter.problem, gathered, plan.repeats)
+    return Run(loss=refitter.loss.name, record=record)
 
-    if loss.needs is Needs.PROBABILITIES:
-        predictions, losses = predictions["prediction"], predictions["loss"]
-        if len(rows.classes) != 2:
-            predictions = rows.classes[predictions.astype(int)]
+
+def _predict_splits(refitter: Refitter, plan: Plan, n_jobs: int | None, bar: Any) -> _Gathered:
+    """Take a shortcut wherever there is one, and refit the other splits."""
+    gathered = _Gathered()
+    shortcut = find_shortcut(refitter, plan)
+    to_refit = _splits_to_refit(plan, shortcut, gathered, bar)
+    fits: Iterable[FittedSplit]
+    if n_jobs is None:
+        fits = map(refitter.fit_and_predict, to_refit)
     else:
-        losses = loss.of_predictions(rows.y[tested], predictions)
-    if not np.isfinite(losses).all():
-        bad = np.isin(np.arange(len(rows.y)), tested[~np.isfinite(losses)])
-        raise ValueError(
-            f"The loss is missing or infinite for {bad.sum()} row(s), "
-            f"{first_rows(bad, rows.index)}. Check the predictions and the loss."
-        )
-    record = Record(
+        fits = map_in_workers(refitter.fit_and_predict, to_refit, n_jobs)
+    for fit in fits:
+        gathered.predictions[fit.number] = fit.predictions
+        gathered.cautions.extend(fit.cautions)
+        bar.update()
+    return gathered
+
+
+def _splits_to_refit(
+    plan: Plan, shortcut: Shortcut | None, gathered: _Gathered, bar: Any
+) -> Iterator[NumberedSplit]:
+    """Read the plan once, gather what the shortcut settles, and yield what it does not."""
+    width = plan.n if shortcut is None else shortcut.width
+    for batch in in_batches(plan, width):
+        gathered.tested.append(batch.tested)
+        gathered.train_sizes.append(batch.train_sizes)
+        gathered.test_sizes.append(batch.test_sizes)
+        if shortcut is None:
+            unsettled = list(range(len(batch.splits)))
+        else:
+            unsettled = _take_shortcut(shortcut, batch, gathered)
+            bar.update(len(batch.splits) - len(unsettled))
+        for place in unsettled:
+            train, test = plan.in_full(batch.splits[place])
+            yield NumberedSplit(number=batch.first_number + place, train=train, test=test)
+
+
+def _take_shortcut(shortcut: Shortcut, batch: Batch, gathered: _Gathered) -> list[int]:
+    """Gather the shortcut's predictions, and return the places of the splits in doubt."""
+    predictions, in_doubt = shortcut.predict(batch)
+    if not in_doubt.any():
+        gathered.predictions[batch.first_number] = predictions
+        return []
+    # Each split gets its own entry, so that a refit can replace it.
+    by_split = np.split(predictions, batch.starts[1:])
+    gathered.predictions.update(enumerate(by_split, start=batch.first_number))
+    split_in_doubt = np.logical_or.reduceat(in_doubt, batch.starts)
+    return np.flatnonzero(split_in_doubt).tolist()
+
+
+def _make_record(problem: Problem, gathered: _Gathered, repeats: int) -> Record:
+    rows = problem.rows
+    tested = np.concatenate(gathered.tested)
+    in_order = [gathered.predictions[number] for number in sorted(gathered.predictions)]
+    predictions, losses = _predictions_and_losses(problem, tested, np.concatenate(in_order))
+    _require_finite(losses, tested, rows)
+    return Record(
         tested=tested,
         predictions=predictions,
         losses=losses,
         weights=None if rows.weights is None else rows.weights[tested],
-        train_sizes=trained,
-        test_sizes=sizes,
+        train_sizes=np.concatenate(gathered.train_sizes).reshape(repeats, -1),
+        test_sizes=np.concatenate(gathered.test_sizes).reshape(repeats, -1),
         y=rows.y.copy(),
         index=rows.index,
-        output=model.problem.output,
+        output=problem.output,
         has_structure=rows.groups is not None,
-        loss_fingerprint=fingerprint_of(loss, rows.y),
+        loss_fingerprint=fingerprint_of(problem.loss, rows.y),
     )
-    return Run(loss=loss.name, record=record)
 
 
-def _predict(model: Refitter, plan: Plan, n_jobs: int | None, bar: Any) -> tuple[Array, ...]:
-    """The tested rows, the sizes of both sides of each split, and the predictions."""
-    shortcut, tested, counts = find_shortcut(model, plan), [], []
-    parts: dict[int, Array] = {}  # By the number of their first split, in order.
+def _predictions_and_losses(
+    problem: Problem, tested: Positions, predicted: Array
+) -> tuple[Array, Floats]:
+    rows = problem.rows
+    if problem.loss.needs is not Needs.PROBABILITIES:
+        return predicted, problem.loss.of_predictions(rows.y[tested], predicted)
+    # Probabilities were scored as they came, by `Loss.of_probabilities`.
+    if len(rows.classes) == 2:
+        return predicted["prediction"], predicted["loss"]
+    likeliest = rows.classes[predicted["prediction"].astype(int)]
+    return likeliest, predicted["loss"]
 
-    def to_refit() -> Iterator[Any]:
-        for batch in in_batches(plan, shortcut.width if shortcut else plan.n):
-            tested.append(batch.tested)
-            counts.append([batch.trained, batch.sizes])
-            doubtful = list(range(len(batch.sizes)))
-            if shortcut:
-                guesses, unsure = shortcut.predict(batch)
-                doubtful = np.flatnonzero(np.logical_or.reduceat(unsure, batch.starts)).tolist()
-                pieces = np.split(guesses, batch.starts[1:]) if doubtful else [guesses]
-                parts.update(enumerate(pieces, batch.first))
-                bar.update(len(batch.sizes) - len(doubtful))
-            yield from ((batch.first + i, *plan.in_full(*batch.splits[i])) for i in doubtful)
 
-    alone = itertools.starmap(model.predict, jobs := to_refit())
-    for number, part, found in alone if n_jobs is None else share(model.predict, jobs, n_jobs):
-        parts[number] = part
-        model.cautions += found
-        bar.update()
-    return np.concatenate(tested), np.hstack(counts), np.concatenate(list(parts.values()))
+def _require_finite(losses: Floats, tested: Positions, rows: Rows) -> None:
+    finite = np.isfinite(losses)
+    if finite.all():
+        return
+    bad = np.isin(np.arange(len(rows.y)), tested[~finite])
+    raise ValueError(
+        f"The loss is missing or infinite for {bad.sum()} row(s), "
+        f"{first_rows(bad, rows.index)}. Check the predictions and the loss."
+    )

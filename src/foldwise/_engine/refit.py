@@ -1,5 +1,6 @@
 """The general path: fit a fresh copy of the estimator to each training set."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -7,93 +8,142 @@ import pandas as pd
 from sklearn.base import clone
 from sklearn.utils import _safe_indexing
 
+from foldwise._advice import Caution
+from foldwise._engine.inner_splits import search_settings
+from foldwise._engine.parts import parts_of, unseeded_parameters
 from foldwise._engine.problem import Problem
 from foldwise._engine.search_cautions import blind_searches
-from foldwise._engine.searches import find_searches, parts, search_settings
-from foldwise._input import estimators
+from foldwise._engine.searches import find_searches
 from foldwise._input.arguments import Array, Positions, Seed, is_integer
-from foldwise._input.estimators import is_classification, parameters
+from foldwise._input.estimators import is_classification, is_pairwise, weight_keyword
 from foldwise._input.rows import Rows
 from foldwise._scoring.measure import Needs
 
+_CLASSES_SHOWN = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class NumberedSplit:
+    """A split, and its place among all those of the run."""
+
+    number: int
+    train: Positions
+    test: Positions
+
+
+@dataclass(frozen=True, kw_only=True)
+class FittedSplit:
+    """What refitting one split gives."""
+
+    number: int
+    predictions: Array
+    """For a loss on probabilities, this is the result of `Loss.of_probabilities`."""
+    cautions: list[Caution]
+
 
 class Refitter:
-    """A checked estimator, loss and rows, and the generator from which to draw their splits.
+    """Fits a problem's estimator to any split, with seeds that depend only on its number.
 
-    A search imitates the `cv` in `outer`, and any integer shuffles.
+    A search inside the estimator imitates `outer`, the run's own `cv`. Any integer stands for
+    shuffled folds. The run's splits should be drawn from `generator`.
     """
 
-    def __init__(self, problem: Problem, *, rng: Seed, outer: Any = 2):
+    def __init__(self, problem: Problem, *, rng: Seed, outer: Any = 2) -> None:
         self.problem = problem
-        estimator, rows, loss = problem.estimator, problem.rows, problem.loss
-        self.estimator, self.rows, self.loss = estimator, rows, loss
+        self.estimator = problem.estimator
+        self.rows = problem.rows
+        self.loss = problem.loss
         self.generator = np.random.default_rng(rng)
-        self._pairwise = estimators.is_pairwise(estimator)
         # Drawn even if nothing is refitted, so that the generator ends in the same state.
         self._seed = int(self.generator.integers(2**63))
+        self._unseeded = [] if rng is None else unseeded_parameters(self.estimator)
+        self._is_pairwise = is_pairwise(self.estimator)
+
         # A list or generator of splits has no rule to imitate, and is not sent to workers.
-        self._outer = outer if is_integer(outer) or hasattr(outer, "split") else []
-        seeds = {} if rng is None else parameters(estimator, "random_state")
-        self._unseeded = [name for name, seed in seeds.items() if seed is None]
-        every = parts(estimator)
-        self.searches, self.cautions = find_searches(every, outer, rows)
-        self._tunes = any(hasattr(part, "cv") for part in every.values())
+        has_rule = is_integer(outer) or hasattr(outer, "split")
+        self._outer = outer if has_rule else []
+        parts = parts_of(self.estimator)
+        self._has_search = any(hasattr(part, "cv") for part in parts.values())
+        found = find_searches(parts, outer, self.rows)
+        self.searches = found.to_be_given_splits
+        self.cautions = found.cautions
 
-    def predict(self, number: int, train: Positions, test: Positions) -> tuple[int, Array, Any]:
-        """Return the split's number, its predictions, and any cautions about its fit.
-
-        For a loss on probabilities, the predictions have the columns of `probability_losses`.
-        """
+    def fit_and_predict(self, split: NumberedSplit) -> FittedSplit:
+        """Fit to the training rows and predict the test rows. An error names the split."""
         try:
-            model = self._fit(number, train, test)
-            cautions = list(blind_searches(model)) if self._tunes else []
-            return number, self._predict(model, train, test), cautions
+            model = self._fit(split)
+            cautions = list(blind_searches(model)) if self._has_search else []
+            predictions = self._predict(model, split)
         except Exception as error:
-            note = f"This was in split {number}, which trains on {len(train):,} rows"
-            if is_classification(self.estimator):
-                counts = pd.Series(self.rows.y[train]).value_counts()
-                shown = counts.reindex(self.rows.classes, fill_value=0).nsmallest(10).to_dict()
-                note += f" (by class, {shown})"
-            error.add_note(f"{note} and tests on {len(test):,}.")
+            error.add_note(self._describe(split))
             raise
+        return FittedSplit(number=split.number, predictions=predictions, cautions=cautions)
 
     def settings(self, number: int, train: Positions) -> dict[str, Any]:
         """The seeds and inner splits of split `number`, as the estimator's parameters."""
-        rows, rng = self.rows, np.random.default_rng([self._seed, number])
-        settings = {name: int(rng.integers(2**31)) for name in self._unseeded}
-        for path, search in self.searches.items():
-            groups = None if rows.groups is None else rows.groups[train]
-            training = Rows(self._features(train, train), rows.y[train], groups, None)
-            own = search_settings(search, self._outer, training, rng)
-            settings |= {path + name: value for name, value in own.items()}
+        rng = np.random.default_rng([self._seed, number])
+        settings: dict[str, Any] = {name: int(rng.integers(2**31)) for name in self._unseeded}
+        for prefix, search in self.searches.items():
+            own = search_settings(search, self._outer, self._training_rows(train), rng)
+            for name, value in own.items():
+                settings[prefix + name] = value
         return settings
 
-    def _features(self, rows: Positions, train: Positions) -> Any:
-        X = _safe_indexing(self.rows.X, rows)
-        return _safe_indexing(X, train, axis=1) if self._pairwise else X
+    def _training_rows(self, train: Positions) -> Rows:
+        groups = self.rows.groups
+        return Rows(
+            X=self._features(train, train),
+            y=self.rows.y[train],
+            groups=None if groups is None else groups[train],
+            index=None,
+        )
 
-    def _fit(self, number: int, train: Positions, test: Positions) -> Any:
-        rows, model, weights = self.rows, clone(self.estimator), {}
-        if rows.weights is not None:
-            if not (rows.weights[train].any() and rows.weights[test].any()):
+    def _features(self, rows: Positions, train: Positions) -> Any:
+        """Some rows of X. Distances or kernels keep only the columns of the training rows."""
+        X = _safe_indexing(self.rows.X, rows)
+        return _safe_indexing(X, train, axis=1) if self._is_pairwise else X
+
+    def _fit(self, split: NumberedSplit) -> Any:
+        model = clone(self.estimator)
+        weights = self.rows.weights
+        fit_arguments = {}
+        if weights is not None:
+            if not (weights[split.train].any() and weights[split.test].any()):
                 raise ValueError("Every weight is zero on one side of a split. Drop such rows.")
-            weights = {estimators.weight_keyword(model): rows.weights[train]}
+            fit_arguments[weight_keyword(model)] = weights[split.train]
         if self._unseeded or self.searches:
-            model.set_params(**self.settings(number, train))
-        model.fit(self._features(train, train), rows.y[train], **weights)
+            model.set_params(**self.settings(split.number, split.train))
+        X_train = self._features(split.train, split.train)
+        model.fit(X_train, self.rows.y[split.train], **fit_arguments)
         return model
 
-    def _predict(self, model: Any, train: Positions, test: Positions) -> Array:
-        X_test, rows = self._features(test, train), self.rows
+    def _predict(self, model: Any, split: NumberedSplit) -> Array:
+        X_test = self._features(split.test, split.train)
         if self.loss.needs is Needs.PROBABILITIES:
-            # A class that the training rows lacked keeps probability zero.
-            shares, column = np.zeros((len(test), len(rows.classes))), rows.classes.searchsorted
-            shares[:, column(model.classes_)] = model.predict_proba(X_test)
-            return self.loss.of_probabilities(column(rows.y[test]), shares)
+            return self._score_probabilities(model, X_test, split.test)
         predictions = np.asarray(model.predict(X_test))
-        if predictions.size != len(test):
+        if predictions.size != len(split.test):
             raise ValueError(
-                f"{type(model).__name__} must predict one value per row, but for {len(test)} "
-                f"rows it returned shape {predictions.shape}."
+                f"{type(model).__name__} must predict one value per row, but for "
+                f"{len(split.test)} rows it returned shape {predictions.shape}."
             )
         return predictions.ravel()
+
+    def _score_probabilities(self, model: Any, X_test: Any, test: Positions) -> Array:
+        classes = self.rows.classes
+        # A class that the training rows lacked keeps probability zero.
+        probabilities = np.zeros((len(test), len(classes)))
+        probabilities[:, classes.searchsorted(model.classes_)] = model.predict_proba(X_test)
+        observed = classes.searchsorted(self.rows.y[test])
+        return self.loss.of_probabilities(observed, probabilities)
+
+    def _describe(self, split: NumberedSplit) -> str:
+        training = f"{len(split.train):,} rows"
+        if is_classification(self.estimator):
+            counts = pd.Series(self.rows.y[split.train]).value_counts()
+            rarest = counts.reindex(self.rows.classes, fill_value=0).nsmallest(_CLASSES_SHOWN)
+            training += f" (by class, {rarest.to_dict()})"
+        return (
+            f"This was in split {split.number}, which trains on {training} and tests on "
+            f"{len(split.test):,}."
+        )

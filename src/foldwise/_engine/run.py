@@ -1,4 +1,4 @@
-"""The result of a cross-validation, and the record behind it that the statistics read."""
+"""The result of a cross-validation."""
 
 import itertools
 import math
@@ -12,28 +12,39 @@ from numpy.typing import ArrayLike
 from foldwise._engine.record import Record
 from foldwise._input.arguments import Floats, one_of
 from foldwise._scoring.binding import bind_metric
+from foldwise._scoring.losses import SQUARED
 from foldwise._scoring.measure import Output
+from foldwise._scoring.metrics import MetricLike
 
 
 class _NoRMSE(AttributeError, ValueError):
     """Also an AttributeError, so that `hasattr` and `inspect` can look at any run."""
 
 
-@dataclass(frozen=True, repr=False, eq=False)
+@dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class Run:
     """What `evaluate` returns: every held-out loss, and their averages.
 
     Smaller losses are better. scikit-learn's ``neg_`` scores have the opposite sign.
 
+    Attributes
+    ----------
+    loss : str
+        The name of the loss.
+
+    Examples
+    --------
+    >>> import foldwise as fw
     >>> from sklearn.dummy import DummyRegressor
-    >>> from foldwise import evaluate
-    >>> evaluate(DummyRegressor(), [[0]] * 6, range(6), cv=3, repeats=2).fold_scores.shape
+    >>> run = fw.evaluate(DummyRegressor(), [[0]] * 6, range(6), cv=3, repeats=2)
+    >>> run.fold_scores.shape
     (2, 3)
+    >>> run.losses.columns.tolist()
+    ['row', 'repeat', 'fold', 'prediction', 'loss']
     """
 
     loss: str
-    """The name of the loss."""
-    record: Record
+    record: Record  # For the package's own intervals, comparisons and audits. It is not public.
 
     @property
     def risk(self) -> float:
@@ -43,7 +54,7 @@ class Run:
     @property
     def rmse(self) -> float:
         """The root of `risk`, for squared loss. This is not the mean of the folds' RMSEs."""
-        if self.loss != "squared":
+        if self.loss != SQUARED.name:
             raise _NoRMSE(f"rmse needs loss='squared'; this run used {self.loss!r}. Use .risk.")
         return math.sqrt(self.risk)
 
@@ -55,55 +66,84 @@ class Run:
     @property
     def repeat_scores(self) -> Floats:
         """Each repeat's mean loss, pooled over its test rows, with shape (repeats,)."""
-        return np.asarray(
-            self.record.split_totals.sum(axis=1) / self.record.split_weights.sum(axis=1)
-        )
+        totals: Floats = self.record.split_totals.sum(axis=1)
+        weights: Floats = self.record.split_weights.sum(axis=1)
+        return totals / weights
 
     @property
     def losses(self) -> pd.DataFrame:
-        """A new table with a line for each held-out loss, and its repeat, fold and prediction.
+        """A new table with a row for each held-out loss, and its repeat, fold and prediction.
 
         `row` is the input's index label or position, and repeats and folds count from zero.
         Under the log and Brier losses, `prediction` is the second of two classes' probability.
         """
-        record = self.record
-        repeat, fold = np.divmod(record.split_numbers, record.test_sizes.shape[1])
-        where = {"row": record.row_labels, "repeat": repeat, "fold": fold}
-        table = pd.DataFrame(where | {"prediction": record.predictions, "loss": record.losses})
-        return table if record.weights is None else table.assign(weight=record.weights)
+        return self._table({"prediction": self.record.predictions, "loss": self.record.losses})
 
     @property
     def predictions(self) -> pd.DataFrame:
         """Like `losses`, with `y`, `prediction` and any probability of class two as `score`."""
-        record, table = self.record, self.losses.drop(columns="loss")
-        table.insert(3, "y", record.y[record.tested])
-        if record.output is Output.PROBABILITIES:
-            table.insert(5, "score", record.predictions)
-            table["prediction"] = np.unique(record.y)[1 * (record.predictions > 0.5)]
-        return table
+        record = self.record
+        y = record.y[record.tested]
+        if record.output is not Output.PROBABILITIES:
+            return self._table({"y": y, "prediction": record.predictions})
+        classes = np.unique(record.y)
+        likelier = classes[np.where(record.predictions > 0.5, 1, 0)]
+        return self._table({"y": y, "prediction": likelier, "score": record.predictions})
 
     def metric(
         self,
-        metric: Any,
+        metric: MetricLike,
         *,
         average: str = "pooled",
         positive: Any = None,
         threshold: float = 0.5,
     ) -> float:
-        """Score the held-out predictions. `metric`, `positive` and `threshold` are `audit`'s.
+        """Score the held-out predictions by a metric, such as the AUC.
 
-        The `average` is ``"pooled"`` over all rows and repeats, or the mean of the ``"folds"``.
+        Parameters
+        ----------
+        metric : str or callable
+            The name of a metric, such as ``"auc"``, ``"f1"`` or ``"r2"``, or a function of
+            ``(y, score)``. The manual lists the names. With a classifier's probabilities, the
+            function's `y` is 1 for the positive class and 0 for the other.
+        average : {"pooled", "folds"}, default "pooled"
+            Whether to score all rows of all repeats together, or to take the folds' mean.
+        positive : label, optional
+            The class to be detected. By default it is the second in sorted order.
+        threshold : float, default 0.5
+            The least probability that counts as predicting the positive class.
+
+        Returns
+        -------
+        float
+            The metric, with any weights.
+
+        Raises
+        ------
+        ValueError
+            If the metric is unknown, needs an output that the run did not keep, or is undefined
+            on a test set, as the AUC is on one class.
+
+        Examples
+        --------
+        >>> import foldwise as fw
+        >>> from sklearn.naive_bayes import GaussianNB
+        >>> data = fw.scenarios.Logistic().draw(0)
+        >>> run = fw.evaluate(GaussianNB(), data.X, data.y, loss="brier", rng=0)
+        >>> round(run.metric("auc"), 1)
+        0.8
         """
-        record, average = self.record, one_of("average", average, ("pooled", "folds"))
-        read = bind_metric(
+        record = self.record
+        test_sets = self._test_sets(one_of("average", average, ("pooled", "folds")))
+        bound = bind_metric(
             metric, y=record.y, output=record.output, positive=positive, threshold=threshold
         )
-        edges = [0, None] if average == "pooled" else [0, *record.test_sizes.cumsum()]
-        inputs = record.metric_inputs(read)
-        values = np.array([inputs.value(slice(*ends)) for ends in itertools.pairwise(edges)])
-        if undefined := np.count_nonzero(~np.isfinite(values)):
+        inputs = record.metric_inputs(bound)
+        values = np.array([inputs.value(rows) for rows in test_sets])
+        undefined = np.count_nonzero(~np.isfinite(values))
+        if undefined:
             raise ValueError(
-                f"{read.metric.name} is undefined in {undefined} of {len(values)} test "
+                f"{bound.metric.name} is undefined in {undefined} of {len(values)} test "
                 "set(s), as with one class or value. Pool the folds, use fewer, or pass "
                 "stratify=True."
             )
@@ -112,6 +152,24 @@ class Run:
     def __repr__(self) -> str:
         repeats, folds = self.record.test_sizes.shape
         return f"Run(risk={self.risk:.4g}, loss={self.loss!r}, {repeats=}, {folds=})"
+
+    def _test_sets(self, average: str) -> list[slice]:
+        """The stretches of the record that are scored together."""
+        if average == "pooled":
+            return [slice(None)]
+        edges = [0, *self.record.test_sizes.cumsum()]
+        return [slice(start, stop) for start, stop in itertools.pairwise(edges)]
+
+    def _table(self, columns: dict[str, Any]) -> pd.DataFrame:
+        """The `columns`, after those that say where each row was tested."""
+        record = self.record
+        folds = record.test_sizes.shape[1]
+        repeat, fold = np.divmod(record.split_numbers, folds)
+        where = {"row": record.row_labels, "repeat": repeat, "fold": fold}
+        table = pd.DataFrame(where | columns)
+        if record.weights is not None:
+            table["weight"] = record.weights
+        return table
 
 
 Values: TypeAlias = ArrayLike | Run

@@ -17,6 +17,8 @@ MAX_LOSSES = 100_000_000
 GROUPS_IGNORED = "The groups parameter is ignored"
 
 Split: TypeAlias = tuple[Positions, Positions]
+ShortSplit: TypeAlias = tuple[Positions | None, Positions]
+"""A split whose training set may be None, which stands for every row that is not tested."""
 
 
 @dataclass(frozen=True)
@@ -29,17 +31,21 @@ class Plan:
     """
 
     n: int
-    splits: Iterable[Any]
+    splits: Iterable[ShortSplit]
     count: int = 1
     n_train: float = 1
     n_test: float = 1
     repeats: int = 1
 
-    def in_full(self, train: Positions | None, test: Positions) -> Split:
-        return np.delete(np.arange(self.n), test) if train is None else train, test
+    def in_full(self, split: ShortSplit) -> Split:
+        """The split, with its training rows listed."""
+        train, test = split
+        if train is None:
+            train = np.delete(np.arange(self.n), test)
+        return train, test
 
     def __iter__(self) -> Iterator[Split]:
-        return itertools.starmap(self.in_full, self.splits)
+        return map(self.in_full, self.splits)
 
 
 def check_limit(losses: int) -> None:

@@ -15,7 +15,7 @@ from sklearn.tree import ExtraTreeRegressor
 from threadpoolctl import threadpool_info
 
 import foldwise as fw
-from foldwise._engine import workers
+from foldwise._engine import progress as bars
 from tests.foldwise.engine.fast_data import draw, first_row
 
 X, Y, _ = draw(0)
@@ -101,7 +101,7 @@ def shown(monkeypatch, capsys):
         shell = request and SimpleNamespace(get_parent=lambda: {"content": request})
         monkeypatch.setitem(sys.modules, "IPython", SimpleNamespace(get_ipython=lambda: shell))
         monkeypatch.setattr(sys, "stdout" if request else "stderr", screen)
-        monkeypatch.setattr(workers, "_LONG_SECONDS", 0 if long else 1000)
+        monkeypatch.setattr(bars, "_LONG_SECONDS", 0 if long else 1000)
         job()
         assert capsys.readouterr() == ("", ""), "Something went to the other stream."
         return screen.getvalue()

@@ -6,13 +6,16 @@ the rows per repeat, and are then solved in a batch. A scaler changes only the p
 it multiplies by the variance of each training column.
 """
 
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
-from foldwise._engine.batches import Batch, NoShortcut
+from foldwise._engine.batches import Batch
+from foldwise._engine.fast.shortcut import NoShortcut
 from foldwise._input.arguments import Flags, Floats, Positions
 
+# Below this size, sums of squares are far from overflow.
+LARGEST_VALUE = 1e100
 # Subtracting Gram matrices leaves errors near 1e-16 of the whole data's sums of squares. If
 # every direction keeps this share of those sums, about eleven digits survive the solve.
 _MIN_SHARE = 1e-5
@@ -24,84 +27,137 @@ _MAX_OFFSET = 1e4
 # Past this many features, unless the rows are far more, an inverse is slower than a refit.
 _WIDE = 100
 _MAX_ENTRIES = 2**24
+# The last two columns of Z.
+_TARGET = -2
+_ONE = -1
 
 
 class LinearShortcut:
-    """`Z` holds centred features, the centred target and a one; then a row of zeros."""
+    """Ridge at each of the `alphas`, of which zero is least squares.
 
-    def __init__(self, X: Floats, y: Floats, alphas: Any, intercept: bool, scaled: bool):
-        (n, p), self.alphas = X.shape, np.array(alphas, dtype=float)
-        self.width, self.intercept, self.scaled = p + 2, intercept, scaled
-        costly = p > max(_WIDE, n / 10) or len(alphas) * p**2 > _MAX_ENTRIES
-        if costly or np.abs(y).max() > 1e100 or (scaled and not intercept):
+    `Z` holds the centred features, each of unit length; the centred target; and a column of
+    ones. Its last row is an extra one of zeros, with which short splits are padded.
+    """
+
+    def __init__(
+        self, X: Floats, y: Floats, *, alphas: Sequence[float], intercept: bool, scaled: bool
+    ) -> None:
+        n, p = X.shape
+        too_wide = p > max(_WIDE, n / 10) or len(alphas) * p**2 > _MAX_ENTRIES
+        if too_wide or np.abs(y).max() > LARGEST_VALUE or (scaled and not intercept):
             raise NoShortcut
-        self.Z = np.zeros((n + 1, p + 2))
+        self.p = p
+        self.width = p + 2
+        self.alphas = np.array(alphas, dtype=float)
+        self.intercept = intercept
+        self.scaled = scaled
+
+        self.Z = np.zeros((n + 1, self.width))
         rows = self.Z[:n]
-        rows[:, :p], rows[:, p] = X, y
-        offsets = np.ones(n) @ rows / n * intercept
+        rows[:, :p] = X
+        rows[:, _TARGET] = y
+        offsets = np.ones(n) @ rows / n if intercept else np.zeros(self.width)
         rows -= offsets
-        rows[:, -1] = 1
+        rows[:, _ONE] = 1
+        self.y_offset = offsets[_TARGET]
         gram = self.Z.T @ self.Z
-        self.squares = gram.diagonal()[:p]
-        if np.any(self.squares <= n * (offsets[:p] / _MAX_OFFSET) ** 2 + 1e-100):
+        self.sums_of_squares = gram.diagonal()[:p]
+        if (self.sums_of_squares <= n * (offsets[:p] / _MAX_OFFSET) ** 2 + 1e-100).any():
             raise NoShortcut
+
         # The features are rescaled to unit length, and the ridge penalty with them.
-        scale = np.concatenate([self.squares**-0.5, [1, 1]])
+        scale = np.ones(self.width)
+        scale[:p] = self.sums_of_squares**-0.5
         self.Z *= scale
-        self.gram, self.y_offset = gram * scale * scale[:, None], offsets[p]
+        self.gram = gram * scale * scale[:, None]
+        # The root mean square of each column before it was centred, on the new scale.
         self.magnitudes = np.sqrt(offsets**2 + gram.diagonal() / n) * scale
-        # Bounds the ratio of the unscaled eigenvalues by that of the scaled ones.
-        sizes, alpha = self.squares if p and not scaled else np.ones(1), self.alphas.min()
-        imbalance = (sizes.sum() + alpha) / (sizes.min() + alpha)
-        self.min_eigenvalue = max(_MIN_SHARE, _MIN_EIGENVALUE_RATIO * imbalance)
+        self.min_eigenvalue = self._least_safe_eigenvalue()
 
     def predict(self, batch: Batch) -> tuple[Floats, Flags]:
-        predictions = self.predict_each(batch)[0][:, 0]
+        """Predict with the first alpha, and flag the rows of any split that is unsafe."""
+        for_each_alpha, _ = self.predict_each(batch)
+        predictions = for_each_alpha[:, 0]
         return predictions, np.isnan(predictions)
 
-    def predict_each(self, batch: Batch, scaled_on: Any = None) -> tuple[Floats, float]:
+    def predict_each(
+        self, batch: Batch, scaled_on: Positions | None = None
+    ) -> tuple[Floats, float]:
         """A column of predictions for each alpha, NaN if unsafe, and a bound on their rounding.
 
         `scaled_on` holds the rows that the scaler sees, if they are not the training rows.
         """
-        held_out, real = self._stack(batch.tested, batch.sizes)
-        listed = held_out if batch.others else self._stack(batch.listed, batch.lengths)[0]
-        grams = listed.mT @ listed
-        weights = self._solve(self.gram - grams if batch.others else grams, scaled_on)
-        rounding = 1e-13 * ((np.abs(weights) @ self.magnitudes).max() + self.magnitudes[-2])
-        predictions = (held_out @ weights.mT).reshape(real.size, -1)
-        return predictions.compress(real.ravel(), axis=0), rounding
+        held_out, is_real = self._stack(batch.tested, batch.test_sizes)
+        if batch.trains_on_rest:
+            grams = self.gram - held_out.mT @ held_out
+        else:
+            training, _ = self._stack(batch.listed, batch.listed_sizes)
+            grams = training.mT @ training
+        coefficients = self._solve(grams, scaled_on)
+        largest_sum = (np.abs(coefficients) @ self.magnitudes).max()
+        rounding = 1e-13 * (largest_sum + self.magnitudes[_TARGET])
+        padded = (held_out @ coefficients.mT).reshape(is_real.size, -1)
+        return padded.compress(is_real.ravel(), axis=0), rounding
+
+    def _least_safe_eigenvalue(self) -> float:
+        """Bounds the ratio of the unscaled eigenvalues by that of the scaled ones."""
+        imbalance = 1.0
+        if self.p and not self.scaled:
+            alpha = self.alphas.min()
+            imbalance = (self.sums_of_squares.sum() + alpha) / (
+                self.sums_of_squares.min() + alpha
+            )
+        return max(_MIN_SHARE, _MIN_EIGENVALUE_RATIO * imbalance)
 
     def _stack(self, rows: Positions, sizes: Positions) -> tuple[Floats, Flags]:
-        """Pad short splits with the row of zeros, which adds nothing to a Gram matrix."""
-        real = np.arange(sizes.max()) < sizes[:, None]
-        padded = np.full(real.shape, len(self.Z) - 1)
-        padded[real] = rows
-        return self.Z.take(padded, axis=0), real
+        """Each split's rows of `Z`, padded to one length, and which of them are real.
+
+        The padding is the row of zeros, which adds nothing to a Gram matrix.
+        """
+        is_real = np.arange(sizes.max()) < sizes[:, None]
+        padded = np.full(is_real.shape, len(self.Z) - 1)
+        padded[is_real] = rows
+        return self.Z.take(padded, axis=0), is_real
 
     def _solve(self, grams: Floats, scaled_on: Positions | None) -> Floats:
-        """For each Gram matrix and alpha, weights on the columns of `Z`."""
-        p, grams = self.width - 2, grams[:, None]
-        means = grams[..., -1] / grams[..., -1, -1:] * self.intercept
-        centred = grams - means[..., None] * grams[..., -1:, :]
-        units = 1 / self.squares
-        if self.scaled:
-            n = grams[..., -1, -1:] if scaled_on is None else len(scaled_on)
-            squares = centred.diagonal(0, -2, -1)[..., :p]
-            if scaled_on is not None:
-                squares = self.Z[scaled_on, :p].var(axis=0) * n
-            units = np.where(squares >= _MIN_SHARE, squares / n, np.nan)
-        penalties = (self.alphas[:, None] * units)[..., None] * np.eye(p)
-        weights = np.zeros((len(grams), len(self.alphas), p + 2))
+        """For each Gram matrix and alpha, the coefficients of the columns of `Z`."""
+        p = self.p
+        grams = grams[:, None]  # The axes are split, alpha, and the columns of Z twice.
+        sums = grams[..., _ONE]
+        n_train = grams[..., _ONE, _ONE:]
+        means = sums / n_train if self.intercept else np.zeros_like(sums)
+        centred = grams - means[..., None] * grams[..., _ONE:, :]
+        unit_penalties = self._unit_penalties(centred, n_train, scaled_on)
+        penalties = (self.alphas[:, None] * unit_penalties)[..., None] * np.eye(p)
+
+        coefficients = np.zeros((len(grams), len(self.alphas), self.width))
         try:
             inverse = np.linalg.inv(centred[..., :p, :p] + penalties)
         except np.linalg.LinAlgError:
-            return weights + np.nan
+            return np.full_like(coefficients, np.nan)
+        coefficients[..., :p] = np.einsum("saij,saj->sai", inverse, centred[..., :p, _TARGET])
+        mean_target = self.y_offset + means[..., _TARGET]
+        coefficients[..., _ONE] = mean_target - np.vecdot(coefficients, means)
+
         # The Frobenius norm of the inverse is at least one over the smallest eigenvalue.
-        safe = np.einsum("saij,saij->sa", inverse, inverse) <= self.min_eigenvalue**-2
+        squared_norm = np.einsum("saij,saij->sa", inverse, inverse)
+        well_conditioned = squared_norm <= self.min_eigenvalue**-2
         # A wild target among the test rows drowns the training rows' targets in rounding.
-        safe &= centred[..., p, p] >= _MIN_SHARE * self.gram[p, p]
-        weights[..., :p] = np.einsum("saij,saj->sai", inverse, centred[..., :p, p])
-        weights[..., -1] = self.y_offset + means[..., p] - np.vecdot(weights, means)
-        weights[~safe] = np.nan
-        return weights
+        training_variation = centred[..., _TARGET, _TARGET]
+        targets_survive = training_variation >= _MIN_SHARE * self.gram[_TARGET, _TARGET]
+        coefficients[~(well_conditioned & targets_survive)] = np.nan
+        return coefficients
+
+    def _unit_penalties(
+        self, centred: Floats, n_train: Floats, scaled_on: Positions | None
+    ) -> Floats:
+        """Each feature's penalty at an alpha of one. NaN where a scaler would be unsafe."""
+        if not self.scaled:
+            return np.asarray(1 / self.sums_of_squares)
+        if scaled_on is None:
+            squares = centred.diagonal(axis1=-2, axis2=-1)[..., : self.p]
+            variances = squares / n_train
+        else:
+            squares = self.Z[scaled_on, : self.p].var(axis=0) * len(scaled_on)
+            variances = squares / len(scaled_on)
+        return np.where(squares >= _MIN_SHARE, variances, np.nan)

@@ -13,7 +13,8 @@ from pandas.api.types import infer_dtype
 from scipy.spatial import KDTree
 from sklearn.neighbors import KNeighborsClassifier
 
-from foldwise._engine.batches import Batch, NoShortcut
+from foldwise._engine.batches import Batch
+from foldwise._engine.fast.shortcut import NoShortcut
 from foldwise._input.arguments import Array, Flags, Floats, Positions
 from foldwise._input.labels import group_codes
 from foldwise._input.rows import Rows
@@ -39,72 +40,106 @@ _MAX_CLASSES = 20
 class NeighborShortcut:
     """Entry (j, i) of `neighbors` is the row that is j-th nearest to row i, counting i itself.
 
-    `tied` says whether the next neighbour on the list is no farther away. `values` has a line
+    `tied` says whether the next neighbour on the list is no farther away. `values` has a row
     for each thing to be averaged: the target, or membership of each of the `classes`.
     """
 
     def __init__(self, X: Floats, rows: Rows, model: Any, loss: Loss, plan: Plan) -> None:
-        y, self.loss, self.k = rows.y, loss, int(model.n_neighbors)
-        self.classes, depth = None, _depth(X, rows, self.k, plan)
+        self.X = X
+        self.loss = loss
+        self.plan = plan
+        self.k = int(model.n_neighbors)
+        self.depth = _list_depth(X, rows, self.k, plan)
+        self.classes: Array | None = None
+        self.values = rows.y[None]
         if isinstance(model, KNeighborsClassifier):
-            whole = y.dtype.kind in "biuf" and np.abs(y).max() < 2**53 and not np.any(y % 1)
-            if not (whole or infer_dtype(y) == "string") or len(rows.classes) > _MAX_CLASSES:
-                raise NoShortcut
-            self.classes = rows.classes
-        self.values = y[None] if self.classes is None else y == self.classes[:, None]
+            self.classes = _votable_classes(rows)
+            self.values = rows.y == self.classes[:, None]
         self.width = len(self.values) + 4
-        self.X, self.plan, self.untied = X, plan, True
-        self.neighbors = np.empty((depth, len(X)), dtype=np.int32)
-        self.tied = np.empty((depth, len(X)), dtype=bool)
-        if depth:
-            tree, step = KDTree(X), max(1, _BATCH // depth)
-            for start in range(0, len(X), step):
-                batch = tree.indices[start : start + step]  # Nearby queries reuse cached nodes.
-                self.neighbors[:, batch], self.tied[:, batch] = _search(tree, X[batch], depth)
+        self.neighbors, self.tied = _list_neighbors(X, self.depth)
+        self.has_met_a_tie = False
 
     def predict(self, batch: Batch) -> tuple[Array, Flags]:
-        totals, unsure = self._walk(batch) if len(self.tied) else self._each(batch)
+        """Predict the tested rows, and flag any whose neighbours are tied or were not found."""
+        if self.depth:
+            totals, in_doubt = self._walk_the_lists(batch)
+        else:
+            totals, in_doubt = self._search_each_split(batch)
         if self.classes is None:
-            return totals[0] / self.k, unsure
+            return totals[0] / self.k, in_doubt
         if self.loss.needs is Needs.PROBABILITIES:
             observed = self.values[:, batch.tested].argmax(axis=0)
-            return self.loss.of_probabilities(observed, totals.T / self.k), unsure
+            return self.loss.of_probabilities(observed, totals.T / self.k), in_doubt
         # As in scikit-learn, a tied vote goes to the class that sorts first.
-        return self.classes[totals.argmax(axis=0)], unsure
+        return self.classes[totals.argmax(axis=0)], in_doubt
 
-    def _each(self, batch: Batch) -> tuple[Floats, Flags]:
+    def _search_each_split(self, batch: Batch) -> tuple[Floats, Flags]:
         """Search each training set. One tie foretells more, so all is refitted after it."""
         totals = np.zeros((len(self.values), len(batch.tested)))
-        unsure = np.ones(len(batch.tested), dtype=bool)
+        in_doubt = np.ones(len(batch.tested), dtype=bool)
         for start, split in zip(batch.starts, batch.splits, strict=True):
-            train, test = self.plan.in_full(*split)
-            if self.untied and len(train) > self.k:
-                tree = KDTree(self.X[train], balanced_tree=False)
-                found, tied = _search(tree, self.X[test], self.k)
-                totals[:, start : start + len(test)] = self.values[:, train[found]].sum(axis=1)
-                unsure[start : start + len(test)], self.untied = tied[-1], not tied[-1].any()
-        return totals, unsure
+            train, test = self.plan.in_full(split)
+            if self.has_met_a_tie or len(train) <= self.k:
+                continue
+            tree = KDTree(self.X[train], balanced_tree=False)
+            found, tied = _search(tree, self.X[test], self.k)
+            own_rows = slice(start, start + len(test))
+            totals[:, own_rows] = self.values[:, train[found]].sum(axis=1)
+            in_doubt[own_rows] = tied[-1]
+            self.has_met_a_tie = bool(tied[-1].any())
+        return totals, in_doubt
 
-    def _walk(self, batch: Batch) -> tuple[Floats, Flags]:
+    def _walk_the_lists(self, batch: Batch) -> tuple[Floats, Flags]:
         """Go down the tested rows' lists, adding the values of the first `k` training rows."""
-        rows, n, splits = batch.tested, self.values.shape[1], len(batch.sizes)
-        listed, lines = np.zeros(splits * n, dtype=bool), n * np.arange(splits)
-        listed[lines.repeat(batch.lengths) + batch.listed] = True
-        # A row drawn twice would be two neighbours.
-        twice = not batch.others and np.count_nonzero(listed) < len(batch.listed)
-        unsure, starts = np.full(len(rows), twice), lines.repeat(batch.sizes)
-        totals = np.zeros((len(self.values), len(rows)))
-        wanted = np.full(len(rows), self.k, dtype=np.min_scalar_type(self.k))
+        tested = batch.tested
+        # One flat mask, with a stretch of n entries for each split.
+        n = len(self.X)
+        stretch_starts = n * np.arange(len(batch.splits))
+        is_listed = np.zeros(len(batch.splits) * n, dtype=bool)
+        is_listed[stretch_starts.repeat(batch.listed_sizes) + batch.listed] = True
+        own_stretch = stretch_starts.repeat(batch.test_sizes)
+
+        # A training row that was drawn twice would be two neighbours.
+        has_repeats = not batch.trains_on_rest and np.count_nonzero(is_listed) < len(
+            batch.listed
+        )
+        in_doubt = np.full(len(tested), has_repeats)
+        totals = np.zeros((len(self.values), len(tested)))
+        still_wanted = np.full(len(tested), self.k, dtype=np.min_scalar_type(self.k))
         for neighbors, tied in zip(self.neighbors, self.tied, strict=True):
-            near = neighbors.take(rows)
-            taken = (listed.take(starts + near) != batch.others) & (wanted > 0)
-            totals += taken * self.values.take(near, axis=1)
-            wanted -= taken
+            neighbor = neighbors.take(tested)
+            listed = is_listed.take(own_stretch + neighbor)
+            is_training_row = ~listed if batch.trains_on_rest else listed
+            taken = is_training_row & (still_wanted > 0)
+            totals += taken * self.values.take(neighbor, axis=1)
+            still_wanted -= taken
             if tied.any():  # A tie matters only where it decides the last place.
-                unsure |= taken & (wanted == 0) & tied.take(rows)
-            if not wanted.any():
+                in_doubt |= taken & (still_wanted == 0) & tied.take(tested)
+            if not still_wanted.any():
                 break
-        return totals, unsure | (wanted > 0)
+        return totals, in_doubt | (still_wanted > 0)
+
+
+def _votable_classes(rows: Rows) -> Array:
+    """The classes, if they are few, and are whole numbers or text as scikit-learn requires."""
+    y = rows.y
+    whole_numbers = y.dtype.kind in "biuf" and np.abs(y).max() < 2**53 and not np.any(y % 1)
+    if not (whole_numbers or infer_dtype(y) == "string") or len(rows.classes) > _MAX_CLASSES:
+        raise NoShortcut
+    return rows.classes
+
+
+def _list_neighbors(X: Floats, depth: int) -> tuple[Array, Flags]:
+    """`_search` for every row among all rows, a few at a time to bound the memory."""
+    neighbors = np.empty((depth, len(X)), dtype=np.int32)
+    tied = np.empty((depth, len(X)), dtype=bool)
+    if depth:
+        tree = KDTree(X)
+        step = max(1, _BATCH // depth)
+        for start in range(0, len(X), step):
+            some = tree.indices[start : start + step]  # Nearby queries reuse cached nodes.
+            neighbors[:, some], tied[:, some] = _search(tree, X[some], depth)
+    return neighbors, tied
 
 
 def _search(tree: KDTree, X: Floats, depth: int) -> tuple[Positions, Flags]:
@@ -115,19 +150,24 @@ def _search(tree: KDTree, X: Floats, depth: int) -> tuple[Positions, Flags]:
     return found.T[:-1], np.diff(squared, axis=0) <= rounding
 
 
-def _depth(X: Floats, rows: Rows, k: int, plan: Plan) -> int:
+def _list_depth(X: Floats, rows: Rows, k: int, plan: Plan) -> int:
     """The length of each row's list, or 0 if a search for each split would be as quick."""
-    (n, p), share = X.shape, min(plan.n_train / plan.n, 1)
+    n, p = X.shape
+    is_small = n <= _SMALL and n * p <= _SMALL * _MAX_FEATURES
+    if p > _MAX_FEATURES and not is_small:
+        raise NoShortcut
     # Deep enough to hold k training rows with about five binomial SDs to spare, even if a row's
     # whole group comes first. A list that still falls short costs a refit, never exactness.
-    depth = math.ceil((k + 5 * math.sqrt(k * (1 - share)) + 3) / share) + 2
+    training_share = min(plan.n_train / plan.n, 1)
+    spare = 5 * math.sqrt(k * (1 - training_share))
+    depth = math.ceil((k + spare + 3) / training_share) + 2
     if rows.groups is not None and rows.groups.ndim == 1:
-        depth += 4 * int(np.bincount(group_codes(rows.groups)).max())
+        largest_group = int(np.bincount(group_codes(rows.groups)).max())
+        depth += 4 * largest_group
     depth = min(depth, n)
+
     # Building a split's tree costs at least a fiftieth of a pass.
-    passes = plan.count * (plan.n_test / n + share / 50)
-    small = n <= _SMALL and n * p <= _SMALL * _MAX_FEATURES
-    if p > _MAX_FEATURES and not small:
-        raise NoShortcut
-    fits = n * depth <= _MAX_TABLE and depth <= 50 * k + 100
-    return depth if fits and (small or passes >= _MIN_PASSES) else 0
+    passes = plan.count * (plan.n_test / n + training_share / 50)
+    is_affordable = n * depth <= _MAX_TABLE and depth <= 50 * k + 100
+    pays_off = is_small or passes >= _MIN_PASSES
+    return depth if is_affordable and pays_off else 0
