@@ -38,15 +38,17 @@ def real(name: str, value: Any, must: str, holds: Callable[[float], bool]) -> fl
 
 
 def non_negative(name: str, value: Any) -> float:
-    """Read a number that can be a standard deviation."""
+    """Read a finite number that is zero or more, such as a standard deviation."""
     return real(name, value, "be a finite number, zero or more", lambda x: 0 <= x < math.inf)
 
 
 def positive(name: str, value: Any) -> float:
+    """Read a finite number above zero."""
     return real(name, value, "be a finite number above zero", lambda x: 0 < x < math.inf)
 
 
 def confidence(level: Any) -> float:
+    """Read an interval's nominal coverage."""
     must = "lie between 0 and 1, as 0.95 does for 95%"
     return real("level", level, must, lambda x: 0 < x < 1)
 

@@ -11,6 +11,7 @@ from sklearn.utils import get_tags
 
 
 def check_estimator(estimator: Any, role: str = "estimator") -> None:
+    """Refuse anything that cannot be fitted, such as a class in place of an instance."""
     if not _has(estimator, "fit"):
         raise TypeError(
             f"{role} must be a scikit-learn estimator: an instance, created with brackets as "
@@ -38,8 +39,12 @@ def weight_keyword(estimator: Any, role: str = "estimator") -> str:
 
 def parameters(estimator: Any, called: str | None = None) -> dict[str, Any]:
     """The estimator's parameters at every depth, or just those that are `called` so."""
-    given = estimator.get_params() if _has(estimator, "get_params") else {}
-    return {k: v for k, v in given.items() if called in (None, k.rpartition("__")[2])}
+    if not _has(estimator, "get_params"):
+        return {}
+    every: dict[str, Any] = estimator.get_params()
+    if called is None:
+        return every
+    return {name: value for name, value in every.items() if name.split("__")[-1] == called}
 
 
 def is_classification(estimator: Any) -> bool:

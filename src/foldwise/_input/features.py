@@ -1,80 +1,58 @@
-"""Looking over the features."""
+"""Features that a model cannot use as they stand: refusing them, or explaining its failure."""
 
-from collections.abc import Iterator
+import unicodedata
 
 import numpy as np
 import pandas as pd
 
-from foldwise._advice import Caution, caution
-from foldwise._input.arguments import Column
-from foldwise._input.columns import column_title, first_rows, is_blank, is_text
+from foldwise._input.arguments import Column, Flags
+from foldwise._input.columns import column_title, first_rows, is_text
 from foldwise._input.labels import refuse_respelled
 
-# A number as a spreadsheet may format it: 1 234,5 or 1'234.5 or 12% or (€3.50); or 70.5 kg.
-_FORMATTED = r"\(?[-+−]?[$€£]?\s?[-+−]?[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?\s?[%$€£]?\)?"
-_WITH_UNIT = r"[-+−]?\d+[.,]\d+\s?[^\W\d]+"
-# A value in this many rows is taken for a real category.
-_COMMON = 5
+# What a number may be dressed in, besides spaces and a currency's sign: (1'234.5) or −12%.
+_NUMBER_MARKS = ".,'’()%−"
+# A whole number with letters after it may be a code, such as 3a. One with decimals is not.
+_DECIMAL_WITH_UNIT = r"[-+−]?\d+[.,]\d+\s?[^\W\d]+"
 
 
 def check_feature(feature: Column) -> None:
-    """Refuse text of which an encoder would make false categories, and say nothing."""
+    """Refuse text of which an encoder would silently make false categories."""
     if not is_text(feature):
         return
     text = feature.map(lambda value: value.strip() if isinstance(value, str) else None)
     text = text.astype("string")
-    # Digits alone may be a code, such as a postcode, that was read as text on purpose.
-    odd = ~text.str.fullmatch(r"\d+").fillna(True).to_numpy(dtype=bool)
-    if odd.any() and text.str.fullmatch(f"{_FORMATTED}|{_WITH_UNIT}").sum() > text.count() / 2:
-        unread = odd & pd.to_numeric(text, errors="coerce").isna().to_numpy()
-        bad = unread if unread.any() else odd
-        raise ValueError(
-            f"{column_title(feature)} holds numbers, but as text. See {bad.sum()} value(s) "
-            f"such as {feature[bad].iloc[0]!r}, "
-            f"{first_rows(bad, feature.index)}. Read the file with "
-            f"the right decimal=, thousands= or na_values=, or correct them. If they are "
-            "meant as categories, use .astype('category')."
-        )
+    _refuse_numbers_as_text(feature, text)
     labels = feature[text.notna().to_numpy()]
-    if _holds_categories(labels):
-        harm = "An encoder would take them for different categories."
-        refuse_respelled(column_title(feature), labels, harm, "use .astype('category')")
+    if holds_categories(labels):
+        refuse_respelled(
+            column_title(feature),
+            labels,
+            harm="An encoder would take them for different categories.",
+            remedy="use .astype('category')",
+        )
 
 
-def likely_slips(columns: pd.DataFrame) -> Iterator[Caution]:
-    """Warn of an empty column, thousands read as decimals, and a category with a stray mark."""
-    for name, feature in columns.items():
-        if is_blank(feature).all():
-            yield caution("empty_feature", name=name)
-        elif feature.dtype == float:
-            values = feature.to_numpy()
-            large, small = values[values >= 100], values[values < 100]
-            hundreds = len(large) and large.max() < 1000 and (large % 1 == 0).all()
-            three_places = (small.round(3) == small).all() and (small.round(2) != small).any()
-            if hundreds and three_places and small.min() >= 1:
-                yield caution("thousands", name=name, small=small.max(), large=large.min())
-        elif is_text(feature) and _holds_categories(labels := feature.dropna().astype(str)):
-            counts = labels.value_counts().sort_index()
-            frequent = counts.index[counts >= _COMMON]
-            common = [label for label in frequent if len(label) > 2][:100]
-            rare = counts.index[counts == 1]
-            slips = ((one, label) for one in rare for label in common if _adds_to(one, label))
-            if slip := next(slips, None):
-                yield caution("stray_mark", name=name, slip=slip[0], label=slip[1])
+def holds_categories(labels: Column) -> bool:
+    """Whether the values repeat, as opposed to being free text."""
+    return labels.nunique() <= len(labels) / 2
 
 
 def explain_failure(X: pd.DataFrame, error: Exception) -> str | None:
-    """Name the features behind one of scikit-learn's complaints, which names none."""
-    dates = [name for name, x in X.items() if x.dtype.kind in "mM" or hasattr(x.dtype, "freq")]
+    """Name the features behind one of scikit-learn's complaints, which names none.
+
+    It raises a plain `ValueError` for all of these, so only its words tell them apart.
+    """
+    complaint = str(error)
+    dates = [name for name, feature in X.items() if _holds_dates(feature)]
     if dates and isinstance(error, TypeError):
         return f"The features {dates} hold dates. Turn them into numbers, such as day counts."
     text = X.select_dtypes(exclude=["number", "bool"]).columns.tolist()
-    if text and any(sign in str(error) for sign in ("string to float", "unknown categ")):
+    if text and ("string to float" in complaint or "unknown categ" in complaint):
         return (
             f"The features {text} hold text. Encode them in a pipeline, with "
             "OneHotEncoder(handle_unknown='ignore') in a ColumnTransformer."
         )
-    if any(sign in str(error) for sign in ("contains NaN", "contains infinity")):
+    if "contains NaN" in complaint or "contains infinity" in complaint:
         bad = X.isna() | X.isin([np.inf, -np.inf])
         rows = bad.any(axis=1).to_numpy()
         if rows.any():
@@ -86,12 +64,37 @@ def explain_failure(X: pd.DataFrame, error: Exception) -> str | None:
     return None
 
 
-def _holds_categories(labels: Column) -> bool:
-    """As opposed to free text."""
-    return labels.nunique() <= len(labels) / 2
+def _refuse_numbers_as_text(feature: Column, text: Column) -> None:
+    # Digits alone may be a code, such as a postcode, that was read as text on purpose.
+    not_a_code = ~text.str.fullmatch(r"\d+").fillna(True).to_numpy(dtype=bool)
+    if not not_a_code.any():
+        return
+    counts = text.value_counts()
+    if counts[_look_like_numbers(counts.index)].sum() <= counts.sum() / 2:
+        return
+    unreadable = not_a_code & pd.to_numeric(text, errors="coerce").isna().to_numpy()
+    bad = unreadable if unreadable.any() else not_a_code
+    raise ValueError(
+        f"{column_title(feature)} holds numbers, but as text. See {bad.sum()} value(s) such as "
+        f"{feature[bad].iloc[0]!r}, {first_rows(bad, feature.index)}. Read the file with the "
+        "right decimal=, thousands= or na_values=, or correct them. If they are meant as "
+        "categories, use .astype('category')."
+    )
 
 
-def _adds_to(longer: str, label: str) -> bool:
-    """Whether it is `label` with punctuation or markup around it, and not a longer word."""
-    _, found, after = longer.partition(label)
-    return bool(found) and not after[:1].isalnum() and not after.startswith((" ", "-"))
+def _look_like_numbers(spellings: pd.Index) -> Flags:
+    """Whether pandas reads a number once its marks are gone. Its value is never used."""
+    characters = set("".join(spellings))
+    marks = {ord(character): None for character in characters if _is_number_mark(character)}
+    bare = pd.to_numeric(spellings.str.translate(marks), errors="coerce")
+    has_unit = spellings.str.fullmatch(_DECIMAL_WITH_UNIT)
+    return np.asarray(pd.notna(bare) | has_unit, dtype=bool)
+
+
+def _is_number_mark(character: str) -> bool:
+    is_currency = unicodedata.category(character) == "Sc"
+    return is_currency or character.isspace() or character in _NUMBER_MARKS
+
+
+def _holds_dates(feature: Column) -> bool:
+    return feature.dtype.kind in "mM" or isinstance(feature.dtype, pd.PeriodDtype)

@@ -7,37 +7,48 @@ from typing import Any
 import pandas as pd
 
 from foldwise._input.arguments import Array, Positions
-from foldwise._input.columns import (
-    as_array,
-    refuse_missing,
-)
+from foldwise._input.columns import as_array, refuse_missing
 
-_LEAKS = "treating them as different groups would leak"
 ONE_GROUPING = (
     "If one lies within the other, as pupils do in schools, group by the outer one. If they "
     "cross, as raters and items do, group by the one that will be new. If both will be, give "
     "evaluate a list of splits whose training rows share neither with the test rows. A label "
     "that joins the two would leak."
 )
+_CLASHES_SHOWN = 5
 
 
-def read_labels(name: str, values: Any, index: pd.Index | None, harm: str = _LEAKS) -> Array:
-    """Read a complete column of groups or classes, each spelled in one way."""
+def read_labels(
+    name: str,
+    values: Any,
+    index: pd.Index | None,
+    harm: str = "treating them as different groups would leak",
+) -> Array:
+    """Read a complete column of groups or classes, each spelled in one way.
+
+    `harm` tells the reader of an error what a second spelling would do.
+    """
     labels = as_array(values)
     refuse_missing(name, labels, index)
     if labels.dtype == object:
-        refuse_respelled(name, labels, f"As they stand, {harm}.", "pass integer codes")
+        refuse_respelled(
+            name, labels, harm=f"As they stand, {harm}.", remedy="pass integer codes"
+        )
     return labels
 
 
-def refuse_respelled(name: str, labels: Any, harm: str, remedy: str) -> None:
+def refuse_respelled(name: str, labels: Any, *, harm: str, remedy: str) -> None:
+    """Raise an error if two labels look the same. `remedy` says how to keep them apart."""
     spellings = defaultdict(list)
     for label in pd.unique(labels):
-        spellings[unicodedata.normalize("NFKC", str(label)).strip().casefold()].append(label)
-    if clashes := [same for same in spellings.values() if len(same) > 1]:
+        folded = unicodedata.normalize("NFKC", str(label)).strip().casefold()
+        spellings[folded].append(label)
+    clashes = [alike for alike in spellings.values() if len(alike) > 1]
+    if clashes:
+        shown = ", ".join(repr(alike) for alike in clashes[:_CLASHES_SHOWN])
         raise ValueError(
             f"{name} has labels that differ only by letter case, outer spaces, type or "
-            f"encoding: {', '.join(map(repr, clashes[:5]))}. {harm} Merge them with "
+            f"encoding: {shown}. {harm} Merge them with "
             f".astype(str).str.normalize('NFKC').str.strip().str.lower(), or {remedy} to keep "
             "them apart."
         )
@@ -50,13 +61,14 @@ def group_codes(groups: Array, needed_by: str = "") -> Positions:
     """
     if needed_by and groups.ndim != 1:
         raise ValueError(
-            f"{needed_by} needs one column of groups; got shape {groups.shape}. " + ONE_GROUPING
+            f"{needed_by} needs one column of groups; got shape {groups.shape}. {ONE_GROUPING}"
         )
     labels = groups if groups.ndim == 1 else pd.MultiIndex.from_arrays(list(groups.T))
     try:
-        return pd.factorize(labels, sort=True)[0]
+        codes, _ = pd.factorize(labels, sort=True)
     except TypeError as error:
         raise ValueError(
             f"The labels in groups cannot be put in order ({error}). "
             "Convert them to one type, such as text or dates."
         ) from error
+    return codes

@@ -8,11 +8,12 @@ import pandas as pd
 from foldwise._input.arguments import Array, Column, Floats
 from foldwise._input.columns import column_title, first_rows, is_text, refuse_missing
 
-_THOUSANDS = r"-?[1-9]\d{0,2}\.\d{3}"
+# 1.712 is under two in Britain, and over a thousand in Germany.
+_AMBIGUOUS_POINT = r"-?[1-9]\d{0,2}\.\d{3}"
 
 
 def read_numbers(name: str, values: Array, index: pd.Index | None, advice: str = "") -> Floats:
-    """Read a complete column of finite numbers, which may be stored as text."""
+    """Read a complete array of finite numbers, which may be stored as text."""
     refuse_missing(name, values, index)
     if values.dtype.kind not in "biufO":
         raise ValueError(f"{name} must hold real numbers; got values of type {values.dtype}.")
@@ -29,25 +30,30 @@ def read_numbers(name: str, values: Array, index: pd.Index | None, advice: str =
 
 
 def read_weights(name: str, values: Any, index: pd.Index | None) -> Floats:
+    """Read a complete array of numbers that are zero or more."""
     weights = read_numbers(name, np.asarray(values), index)
-    if (negative := weights < 0).any():
+    negative = weights < 0
+    if negative.any():
         raise ValueError(
-            f"{name} has {negative.sum()} negative weight(s), such as {weights[negative][0]:g}"
-            f", {first_rows(negative, index)}. Correct or drop them."
+            f"{name} has {negative.sum()} negative weight(s), such as "
+            f"{weights[negative][0]:g}, {first_rows(negative, index)}. Correct or drop them."
         )
     return weights
 
 
 def read_quantities(column: Column, advice: str = "") -> Column:
-    """Read a complete column of numbers, which may be stored as text."""
+    """`read_numbers` for a column of a table, whose text may have come from a file."""
     values = read_numbers(column_title(column), column.to_numpy(), column.index, advice)
     if is_text(column):
-        text = column.astype(str).str.strip()
-        dotted = text[text.str.contains(".", regex=False)]
-        if len(dotted) and dotted.str.fullmatch(_THOUSANDS).all():
-            raise ValueError(
-                f"{column_title(column)} holds text such as {dotted.iloc[0]!r}, whose point "
-                "may mark "
-                "decimals or thousands. Read the file with thousands='.' or with decimal='.'."
-            )
+        _refuse_ambiguous_points(column)
     return pd.Series(values, column.index, name=column.name)
+
+
+def _refuse_ambiguous_points(column: Column) -> None:
+    text = column.astype(str).str.strip()
+    dotted = text[text.str.contains(".", regex=False)]
+    if len(dotted) and dotted.str.fullmatch(_AMBIGUOUS_POINT).all():
+        raise ValueError(
+            f"{column_title(column)} holds text such as {dotted.iloc[0]!r}, whose point may "
+            "mark decimals or thousands. Read the file with thousands='.' or with decimal='.'."
+        )

@@ -15,10 +15,8 @@ from foldwise._input.frames import as_plain_pandas
 from foldwise._input.labels import read_labels
 from foldwise._input.quantities import read_numbers, read_weights
 
-_CLASSES = " For class labels, use a classifier with loss='zero_one', 'log' or 'brier'."
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Rows:
     """Checked inputs of equal length, paired by position."""
 
@@ -30,47 +28,54 @@ class Rows:
 
     @cached_property
     def classes(self) -> Array:
+        """The distinct values of the target, in order."""
         return np.unique(self.y)
 
 
 def read_rows(X: Any, y: Any, groups: Any, *, numeric: bool, weights: Any = None) -> Rows:
     """Apply the package's input rules. Missing features are left to the estimator."""
-    X = X.tocsr() if sparse.issparse(X) else X
-    optional = {"groups": groups, "sample_weight": weights}
-    index = pair_up({"X": X, "y": y} | {k: v for k, v in optional.items() if v is not None})
-    # A polars X stays as it is, since the estimator may be written for polars.
-    X, y, groups = (
-        as_plain_pandas(X) if isinstance(X, pd.DataFrame) else X,
-        as_plain_pandas(y),
-        as_plain_pandas(groups),
-    )
-    name, target = _column("y", y)
-    if numeric:
-        target = read_numbers(name, target, index, _CLASSES)
-    else:
-        target = read_labels(name, target, index, "they would count as different classes")
-        if target.dtype == object:
-            target = pd.Series(target).infer_objects().to_numpy()
+    if sparse.issparse(X):
+        X = X.tocsr()
+    given = {"X": X, "y": y}
+    if groups is not None:
+        given["groups"] = groups
     if weights is not None:
-        weights = read_weights(*_column("sample_weight", weights), index)
-    groups = None if groups is None else _read_groups(groups, index)
-    return Rows(X, target, groups, index, weights)
+        given["sample_weight"] = weights
+    index = pair_up(given)
+    # A polars X stays as it is, since the estimator may be written for polars.
+    if isinstance(X, pd.DataFrame):
+        X = as_plain_pandas(X)
+    return Rows(
+        X=X,
+        y=_read_target(as_plain_pandas(y), index, numeric=numeric),
+        weights=None if weights is None else _read_weights(weights, index),
+        groups=None if groups is None else _read_groups(as_plain_pandas(groups), index),
+        index=index,
+    )
 
 
 def read_strata(stratify: Any, rows: Rows) -> Array | None:
     """Return the label to balance across folds: the class for True, and none for False."""
-    if stratify is None or isinstance(stratify, bool | np.bool_):
-        labels = rows.y if stratify else None
+    if stratify is None or stratify is False or stratify is np.False_:
+        return None
+    if isinstance(stratify, bool | np.bool_):
+        labels = rows.y
     else:
-        labelled = {"y": pd.Series(rows.y, rows.index) if rows.index is not None else rows.y}
-        pair_up({"X": rows.X, **labelled, "stratify": stratify})
-        harm = "they would count as different strata"
-        labels = read_labels(*_column("stratify", stratify), rows.index, harm)
-    if labels is not None and labels.dtype.kind == "f" and (odd := labels % 1 != 0).any():
-        raise ValueError(
-            f"stratify needs classes, but got quantities such as {labels[odd][0]:g}. Leave it "
-            "out, or pass bands, as in stratify=pd.qcut(y, 5, labels=False)."
+        y = rows.y if rows.index is None else pd.Series(rows.y, rows.index)
+        pair_up({"X": rows.X, "y": y, "stratify": stratify})
+        labels = read_labels(
+            _title("stratify", stratify),
+            _one_column("stratify", stratify),
+            rows.index,
+            harm="they would count as different strata",
         )
+    if labels.dtype.kind == "f":
+        fractions = labels[labels % 1 != 0]
+        if len(fractions):
+            raise ValueError(
+                f"stratify needs classes, but got quantities such as {fractions[0]:g}. Leave "
+                "it out, or pass bands, as in stratify=pd.qcut(y, 5, labels=False)."
+            )
     return labels
 
 
@@ -97,55 +102,92 @@ def pair_up(given: dict[str, Any]) -> pd.Index | None:
 
 
 def shared_index(given: dict[str, Any]) -> pd.Index | None:
-    labelled = {k: v.index for k, v in given.items() if isinstance(v, pd.Series | pd.DataFrame)}
-    if not labelled:
+    """The row labels of the first pandas argument, which the others must not contradict."""
+    indexes = {
+        name: value.index
+        for name, value in given.items()
+        if isinstance(value, pd.Series | pd.DataFrame)
+    }
+    if not indexes:
         return None
-    (first, index), *others = labelled.items()
-    for name, other in others:
-        if index.equals(other):
-            continue
-        advice = (
-            f"Pass {name}.loc[{first}.index] to pair them by label, or {name}.to_numpy() to "
-            "pair them by position."
+    first, *others = indexes
+    for other in others:
+        if not indexes[first].equals(indexes[other]):
+            _check_unequal_labels(first, indexes[first], other, indexes[other])
+    return indexes[first]
+
+
+def _check_unequal_labels(name: str, index: pd.Index, other_name: str, other: pd.Index) -> None:
+    advice = (
+        f"Pass {other_name}.loc[{name}.index] to pair them by label, or "
+        f"{other_name}.to_numpy() to pair them by position."
+    )
+    labels = set(index)
+    other_labels = set(other)
+    if labels == other_labels:
+        raise ValueError(
+            f"{name} and {other_name} have the same row labels in a different order, so it is "
+            f"unclear which rows belong together. {advice}"
         )
-        ours, theirs = set(index), set(other)
-        if ours == theirs:
-            raise ValueError(
-                f"{first} and {name} have the same row labels in a different order, so it is "
-                f"unclear which rows belong together. {advice}"
-            )
-        was_reset = any(pd.RangeIndex(len(index)).equals(each) for each in (index, other))
-        if ours & theirs and not was_reset:
-            warnings.warn(
-                f"{first} and {name} share only some row labels, as after dropping different "
-                f"rows from each. They were paired by position. {advice}",
-                stacklevel=4,
-            )
-    return index
+    counting = pd.RangeIndex(len(index))
+    was_reset = counting.equals(index) or counting.equals(other)
+    if labels & other_labels and not was_reset:
+        warnings.warn(
+            f"{name} and {other_name} share only some row labels, as after dropping different "
+            f"rows from each. They were paired by position. {advice}",
+            stacklevel=5,
+        )
 
 
-def _flat(values: Any) -> Array:
-    """A table of one column is that column."""
-    array = as_array(values)
-    return array[:, 0] if array.shape[1:] == (1,) else array
+def _read_target(y: Any, index: pd.Index | None, *, numeric: bool) -> Array:
+    title = _title("y", y)
+    values = _one_column("y", y)
+    if numeric:
+        advice = " For class labels, use a classifier with loss='zero_one', 'log' or 'brier'."
+        return read_numbers(title, values, index, advice)
+    labels = read_labels(title, values, index, harm="they would count as different classes")
+    if labels.dtype == object:
+        return pd.Series(labels).infer_objects().to_numpy()
+    return labels
 
 
-def _column(name: str, values: Any) -> tuple[str, Array]:
-    if (array := _flat(as_plain_pandas(values))).ndim != 1:
-        raise ValueError(f"{name} must be a single column; got shape {array.shape}.")
-    column = values.name if isinstance(values, pd.Series) else None
-    return name if column is None else f"{name} (column {column!r})", array
+def _read_weights(weights: Any, index: pd.Index | None) -> Floats:
+    values = _one_column("sample_weight", weights)
+    return read_weights(_title("sample_weight", weights), values, index)
 
 
 def _read_groups(groups: Any, index: pd.Index | None) -> Array:
-    tuples = isinstance(groups, list | tuple) and isinstance(groups[0], tuple)
-    array = _flat(groups := pd.Series(groups) if tuples else groups)
+    """Groups may be one column, several columns, or one column of tuples."""
+    if isinstance(groups, list | tuple) and isinstance(groups[0], tuple):
+        groups = pd.Series(groups)
+    array = _flatten_one_column(groups)
     if array.ndim > 1:
-        for j, name in enumerate(getattr(groups, "columns", range(array.shape[1]))):
-            read_labels(f"groups (column {name!r})", array[:, j], index)
+        names = getattr(groups, "columns", range(array.shape[1]))
+        for place, name in enumerate(names):
+            read_labels(f"groups (column {name!r})", array[:, place], index)
     elif all(isinstance(label, tuple) for label in array):
-        for place, part in pd.DataFrame(array.tolist(), dtype=object).items():
-            read_labels(f"groups (part {place} of each label)", part, index)
+        for number, part in pd.DataFrame(array.tolist(), dtype=object).items():
+            read_labels(f"groups (part {number} of each label)", part, index)
     else:
-        read_labels(*_column("groups", groups), index)
+        read_labels(_title("groups", groups), array, index)
     return array
+
+
+def _title(argument: str, values: Any) -> str:
+    """What a message calls an argument: by its column's name too, if it has one."""
+    if isinstance(values, pd.Series) and values.name is not None:
+        return f"{argument} (column {values.name!r})"
+    return argument
+
+
+def _one_column(argument: str, values: Any) -> Array:
+    array = _flatten_one_column(as_plain_pandas(values))
+    if array.ndim != 1:
+        raise ValueError(f"{argument} must be a single column; got shape {array.shape}.")
+    return array
+
+
+def _flatten_one_column(values: Any) -> Array:
+    """As an array, in which a table of one column is that column."""
+    array = as_array(values)
+    return array[:, 0] if array.shape[1:] == (1,) else array

@@ -1,6 +1,7 @@
 """Reading the spans to be measured along times: a horizon, a gap or a window."""
 
 import datetime
+import math
 import re
 import warnings
 from dataclasses import dataclass
@@ -11,49 +12,17 @@ import numpy as np
 import pandas as pd
 from pandas.tseries.offsets import BaseOffset, Tick
 
-from foldwise._input.times import is_packed
+from foldwise._input.date_numbers import is_packed
 
 Span: TypeAlias = float | str | datetime.timedelta | np.timedelta64 | BaseOffset | None
-_CALENDAR = re.compile(r"(\d+)\s*(d|day|w|week|month|quarter|y|year)s?", re.IGNORECASE)
-_DAYS, _MONTHS = {"d": 1, "w": 7}, {"m": 1, "q": 3, "y": 12}
+
+# The units that follow the calendar, which pandas does not read from text.
+_DAYS_IN = {"d": 1, "day": 1, "w": 7, "week": 7}
+_MONTHS_IN = {"month": 1, "quarter": 3, "y": 12, "year": 12}
+_CALENDAR_SPAN = re.compile(rf"(\d+)\s*({'|'.join(_DAYS_IN | _MONTHS_IN)})s?", re.IGNORECASE)
+# A number with a unit, other than a lone "m", which may mean minutes or months.
+_HAS_CLEAR_UNIT = re.compile(r"\d\s*(?![mM]$)[a-zA-Z]")
 _ANY_DATE = pd.Timestamp("2000-01-01")
-
-
-def read_span(name: str, span: Any) -> Any:
-    """Return None, a number, a Timedelta or a calendar offset. Only a gap may be empty."""
-    if span is None:
-        return None
-    try:
-        parsed, length = _measure(span)
-    except (OverflowError, ValueError):
-        parsed, length = None, np.nan
-    if not 0 <= length < np.inf or (length == 0 and name != "gap"):
-        raise ValueError(
-            f"{name} must be a {'non-negative' if name == 'gap' else 'positive'} number, or a "
-            "duration such as '12 hours', '30 days', '3 months' or, for working days, "
-            f"pd.offsets.BDay(5), and within the range of floats or dates; got {span!r}."
-        )
-    return parsed if length else None
-
-
-def _measure(span: Any) -> tuple[Any, float]:
-    parsed: Any = span
-    if isinstance(span, str) and (match := _CALENDAR.fullmatch(span.strip())):
-        n, unit = int(match[1]), match[2][0].lower()
-        days, months = n * _DAYS.get(unit, 0), n * _MONTHS.get(unit, 0)
-        parsed = pd.DateOffset(days=days) if unit in _DAYS else pd.DateOffset(months=months)
-    elif isinstance(span, str) and re.search(r"\d\s*(?![mM]$)[a-zA-Z]", span.strip()):
-        parsed = pd.to_timedelta(span, errors="coerce")
-    elif isinstance(span, datetime.timedelta | np.timedelta64):
-        parsed = pd.Timedelta(span)
-    if not isinstance(parsed, pd.Timedelta | BaseOffset):
-        return parsed, float(parsed) if isinstance(parsed, Real) else np.nan
-    elapsed = _ANY_DATE + parsed - _ANY_DATE
-    # Hours and minutes pass at the same rate, whatever the clocks do.
-    if isinstance(parsed, Tick) or (type(parsed) is pd.DateOffset and not elapsed.days):
-        parsed = elapsed
-    # An offset of no steps would still roll a weekend forward.
-    return parsed, elapsed.total_seconds() if getattr(parsed, "n", 1) else 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +34,28 @@ class Spans:
     window: Any
 
 
+def read_span(name: str, span: Any) -> Any:
+    """Return None, a number, a Timedelta or a calendar offset. Only a gap may be empty."""
+    if span is None:
+        return None
+    may_be_empty = name == "gap"
+    try:
+        parsed = _parse(span)
+        length = _rough_length(parsed)
+    except (OverflowError, ValueError):
+        length = math.nan
+    if length == 0 and may_be_empty:
+        return None
+    if not 0 < length < math.inf:
+        sign = "non-negative" if may_be_empty else "positive"
+        raise ValueError(
+            f"{name} must be a {sign} number, or a duration such as '12 hours', '30 days', "
+            "'3 months' or, for working days, pd.offsets.BDay(5), and within the range of "
+            f"floats or dates; got {span!r}."
+        )
+    return parsed
+
+
 def read_spans(
     times: pd.Index,
     *,
@@ -74,13 +65,13 @@ def read_spans(
     strict: bool = False,
 ) -> Spans:
     """Read spans along sorted times. Packed dates get a warning or, if `strict`, an error."""
-    read = Spans(
+    spans = Spans(
         horizon=read_span("horizon", horizon),
         gap=read_span("gap", gap),
         window=read_span("window", window),
     )
-    spans = [read.horizon, read.gap, read.window]
-    if any(span is not None for span in spans) and is_packed(times):
+    given = [span for span in (spans.horizon, spans.gap, spans.window) if span is not None]
+    if given and is_packed(times):
         problem = (
             f"The times look like dates packed into numbers, such as {times[0]}. They jump at "
             "the end of a month or year, so a horizon, gap or window along them is uneven. "
@@ -89,18 +80,59 @@ def read_spans(
         if strict:
             raise ValueError(problem)
         warnings.warn(problem, stacklevel=1)
-    for span in spans:
-        if span is None or isinstance(times, pd.PeriodIndex):
-            continue
-        if isinstance(span, Real) and times.dtype.kind not in "if":
-            raise ValueError(
-                "The times are dates, so horizon, gap and window need a unit: write "
-                f"'{span} days', for example, in place of {span!r}. For working days, which "
-                f"skip weekends, write pd.offsets.BDay({span})."
-            )
-        if not isinstance(span, Real) and times.dtype.kind in "if":
-            raise ValueError(
-                f"The times are plain numbers, such as {times[0]}, so horizon, gap and "
-                f"window must be numbers in the same unit, as in horizon=1, and not durations."
-            )
-    return read
+    for span in given:
+        _check_unit(span, times)
+    return spans
+
+
+def _parse(span: Any) -> Any:
+    if isinstance(span, str):
+        return _parse_text(span)
+    if isinstance(span, datetime.timedelta | np.timedelta64):
+        return pd.Timedelta(span)
+    # Hours and minutes pass at the same rate, whatever the clocks do.
+    if isinstance(span, Tick) or (type(span) is pd.DateOffset and _elapsed(span).days == 0):
+        return _elapsed(span)
+    return span
+
+
+def _parse_text(text: str) -> Any:
+    match = _CALENDAR_SPAN.fullmatch(text.strip())
+    if match is None:
+        return pd.to_timedelta(text) if _HAS_CLEAR_UNIT.search(text.strip()) else text
+    number = int(match[1])
+    unit = match[2].lower()
+    if unit in _DAYS_IN:
+        return pd.DateOffset(days=number * _DAYS_IN[unit])
+    return pd.DateOffset(months=number * _MONTHS_IN[unit])
+
+
+def _rough_length(span: Any) -> float:
+    """A number as it is, a duration in seconds, and NaN for anything else."""
+    if isinstance(span, BaseOffset) and span.n == 0:
+        return 0  # Added to a date, it would still roll a weekend forward.
+    if isinstance(span, pd.Timedelta | BaseOffset):
+        return _elapsed(span).total_seconds()
+    return float(span) if isinstance(span, Real) else math.nan
+
+
+def _elapsed(span: Any) -> pd.Timedelta:
+    return pd.Timedelta(_ANY_DATE + span - _ANY_DATE)
+
+
+def _check_unit(span: Any, times: pd.Index) -> None:
+    """Numbers take numbers, dates take durations, and periods take either."""
+    if isinstance(times, pd.PeriodIndex):
+        return
+    times_are_numbers = times.dtype.kind in "if"
+    if isinstance(span, Real) and not times_are_numbers:
+        raise ValueError(
+            "The times are dates, so horizon, gap and window need a unit: write "
+            f"'{span} days', for example, in place of {span!r}. For working days, which "
+            f"skip weekends, write pd.offsets.BDay({span})."
+        )
+    if times_are_numbers and not isinstance(span, Real):
+        raise ValueError(
+            f"The times are plain numbers, such as {times[0]}, so horizon, gap and "
+            "window must be numbers in the same unit, as in horizon=1, and not durations."
+        )

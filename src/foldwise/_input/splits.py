@@ -49,6 +49,7 @@ class Plan:
 
 
 def check_limit(losses: int) -> None:
+    """Refuse a run that would store too many losses."""
     if losses > MAX_LOSSES:
         raise ValueError(
             f"This run would store about {losses:,} losses, and the limit is {MAX_LOSSES:,}. "
@@ -70,7 +71,7 @@ def read_cv(cv: Any, repeats: int, rows: Rows) -> int | Plan:
             f"repeats={repeats} needs an integer cv, but cv is a {type(cv).__name__}. "
             "Pass the number of folds, or a repeated splitter such as RepeatedKFold."
         )
-    return _stream(cv, rows)
+    return _plan_of_own_splits(cv, rows)
 
 
 def is_stock(splitter: Any) -> bool:
@@ -94,15 +95,30 @@ def _needs_groups(splitter: Any, rows: Rows) -> bool:
     return False
 
 
-def _stream(cv: Any, rows: Rows) -> Plan:
-    is_splitter = hasattr(cv, "split")
+def _plan_of_own_splits(cv: Any, rows: Rows) -> Plan:
+    """Check the first split now, and the others as they are read."""
     groups = groups_for(cv, rows.groups)
-    trusted = groups is None or (is_splitter and _needs_groups(cv, rows))
+    splits = _checked_splits(cv, rows, groups)
+    first = _first_split(cv, splits)
+    n_splits = _forecast_count(cv, rows, groups)
+    train, test = first
+    # With groups one large first fold says little about the rest, so count only as they come.
+    check_limit(n_splits * len(test) if rows.groups is None else n_splits)
+    return Plan(
+        n=len(rows.y),
+        splits=itertools.chain([first], splits),
+        count=n_splits,
+        n_train=len(train),
+        n_test=len(test),
+        repeats=getattr(cv, "n_repeats", 1),
+    )
+
+
+def _first_split(cv: Any, splits: Iterator[Split]) -> Split:
+    """scikit-learn's splitters only warn that they ignore groups. Here that is an error."""
     with warnings.catch_warnings():
         warnings.filterwarnings("error", message=GROUPS_IGNORED)
         try:
-            pairs = cv.split(rows.X, rows.y, groups) if is_splitter else cv
-            splits = _checked(pairs, len(rows.y), None if trusted else rows.groups)
             first = next(splits, None)
         except UserWarning as warning:
             if not str(warning).startswith(GROUPS_IGNORED):
@@ -112,39 +128,50 @@ def _stream(cv: Any, rows: Rows) -> Plan:
                 "on both sides of a split. Use an integer cv or a splitter such as "
                 "GroupKFold, or leave groups out."
             ) from None
-        if first is None:
-            raise ValueError("cv gave no splits. A generator works only once: pass a list.")
-        warnings.filterwarnings("ignore", message=GROUPS_IGNORED)
-        if hasattr(cv, "get_n_splits"):
-            n_splits = cv.get_n_splits(rows.X, rows.y, groups)
-        else:
-            n_splits = len(cv) if hasattr(cv, "__len__") else 1
-    # With groups one large first fold says little about the rest, so count only as they come.
-    n_train, n_test = map(len, first)
-    check_limit(n_splits * n_test if rows.groups is None else n_splits)
-    splits, repeats = itertools.chain([first], splits), getattr(cv, "n_repeats", 1)
-    return Plan(len(rows.y), splits, n_splits, n_train, n_test, repeats)
+    if first is None:
+        raise ValueError("cv gave no splits. A generator works only once: pass a list.")
+    return first
 
 
-def _checked(pairs: Iterable[Any], n: int, groups: Any) -> Iterator[Split]:
-    codes = None if groups is None else group_codes(groups)
+def _forecast_count(cv: Any, rows: Rows, groups: Array | None) -> int:
+    if hasattr(cv, "get_n_splits"):
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", message=GROUPS_IGNORED)
+            return int(cv.get_n_splits(rows.X, rows.y, groups))
+    return len(cv) if hasattr(cv, "__len__") else 1
+
+
+def _checked_splits(cv: Any, rows: Rows, groups: Array | None) -> Iterator[Split]:
+    """The caller's splits as positions. `groups` is in the form that the splitter takes."""
+    is_splitter = hasattr(cv, "split")
+    codes = None
+    if rows.groups is not None and not (is_splitter and _needs_groups(cv, rows)):
+        codes = group_codes(rows.groups)
+    pairs = cv.split(rows.X, rows.y, groups) if is_splitter else cv
     losses = 0
     for number, pair in enumerate(pairs):
-        if not hasattr(pair, "__len__") or len(pair) != 2:
-            raise ValueError(
-                f"Split {number} of cv is not a (train, test) pair; got {pair!r}. "
-                "For a column of fold numbers, use PredefinedSplit."
-            )
-        train = _positions(pair[0], n, f"The training set of split {number}")
-        test = _positions(pair[1], n, f"The test set of split {number}")
-        if codes is not None and len(leaked := test[np.isin(codes[test], codes[train])]):
-            raise ValueError(
-                f"Split {number} of cv has group {groups[leaked].tolist()[0]!r} on both sides. "
-                "Keep each group whole, or leave groups out if you mean this."
-            )
+        train, test = _read_pair(pair, number, len(rows.y))
+        if codes is not None and rows.groups is not None:
+            leaked = test[np.isin(codes[test], codes[train])]
+            if len(leaked):
+                raise ValueError(
+                    f"Split {number} of cv has group {rows.groups[leaked].tolist()[0]!r} on "
+                    "both sides. Keep each group whole, or leave groups out if you mean this."
+                )
         losses += len(test)
         check_limit(losses)
         yield train, test
+
+
+def _read_pair(pair: Any, number: int, n: int) -> Split:
+    if not hasattr(pair, "__len__") or len(pair) != 2:
+        raise ValueError(
+            f"Split {number} of cv is not a (train, test) pair; got {pair!r}. "
+            "For a column of fold numbers, use PredefinedSplit."
+        )
+    train = _positions(pair[0], n, f"The training set of split {number}")
+    test = _positions(pair[1], n, f"The test set of split {number}")
+    return train, test
 
 
 def _positions(side: Any, n: int, name: str) -> Positions:

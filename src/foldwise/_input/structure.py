@@ -35,7 +35,7 @@ def read_structure(groups: Any, roles: tuple[str, ...], splitter: str) -> pd.Dat
     frame = pd.DataFrame(as_plain_pandas(groups))
     if frame.shape[1] != len(roles) or frame.empty:
         raise ValueError(f"{wanted}, in {len(roles)} column(s); got shape {frame.shape}.")
-    columns = {role: _read(role, frame.iloc[:, j]) for j, role in enumerate(roles)}
+    columns = {role: _read_column(role, frame.iloc[:, j]) for j, role in enumerate(roles)}
     checked = pd.DataFrame(columns, index=frame.index)
     if roles == COORDINATES and in_degrees(checked.set_axis(frame.columns, axis=1)):
         warnings.warn(caution("degrees"), stacklevel=1)
@@ -45,10 +45,11 @@ def read_structure(groups: Any, roles: tuple[str, ...], splitter: str) -> pd.Dat
 def in_degrees(places: pd.DataFrame) -> bool:
     """Only a name can tell degrees from a small map in kilometres."""
     reach = places.abs().max()
-    return any(_LATITUDE.search(str(name).lower()) for name in reach.index[reach <= 90])
+    could_be_latitude = reach.index[reach <= 90]
+    return any(_LATITUDE.search(str(name).lower()) for name in could_be_latitude)
 
 
-def _read(role: str, column: Column) -> Any:
+def _read_column(role: str, column: Column) -> Any:
     named = isinstance(column.name, str)
     name = f"groups (column {column.name!r})" if named else f"groups (the {role})"
     if role == "time":

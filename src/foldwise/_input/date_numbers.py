@@ -1,0 +1,108 @@
+"""Dates that arrive as numbers, such as 20241231 or 3.2024. pandas judges what is a date."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from foldwise._input.arguments import Column, Flags
+from foldwise._input.columns import column_title
+
+_FIRST_YEAR = 1900
+_LAST_YEAR = 2099
+# The ways to pack a date into an integer, by its number of digits.
+_PACKED_FORMATS = {
+    6: "%y%m%d",
+    8: "%Y%m%d",
+    10: "%Y%m%d%H",
+    12: "%Y%m%d%H%M",
+    14: "%Y%m%d%H%M%S",
+}
+_MOST_WEEKS = 53
+
+
+def is_packed(times: Any) -> bool:
+    """Whether sorted times are dates written as integers, whose last two digits roll over."""
+    if times.dtype.kind != "i" or times[0] // 100 == times[-1] // 100:
+        return False
+    year, part_of_year = np.divmod(times, 100)
+    if _are_years(year) and 1 <= part_of_year.min() <= part_of_year.max() <= _MOST_WEEKS:
+        return True  # A year and a quarter, month or week, as in 202452.
+    digits = len(str(times[0]))
+    return digits in _PACKED_FORMATS and _all_spell(times.astype(str), _PACKED_FORMATS[digits])
+
+
+def unpack_dates(times: pd.Index) -> pd.Index:
+    """Read 20241231 as a date and 202412 as a month, so that spans along them are even."""
+    if times.dtype.kind != "i":
+        return times
+    if _are_years(times // 10_000):
+        days = pd.to_datetime(times.astype(str), format="%Y%m%d", errors="coerce")
+        return times if days.hasnans else days
+    # Only a December with a later year after it tells months from weeks and quarters.
+    earlier = times[times < times.max()]
+    if _are_years(times // 100) and (earlier % 100 == 12).any():
+        months = pd.to_datetime(times.astype(str), format="%Y%m", errors="coerce")
+        return times if months.hasnans else months.to_period("M")
+    return times
+
+
+def refuse_misread_dates(column: Column) -> None:
+    """Refuse numbers that may have been dates in the file, and that would sort wrongly."""
+    numbers = pd.Index(column.dropna().unique())
+    if numbers.empty or numbers.min() < 0 or numbers.max() >= 1e8:
+        return
+    if numbers.dtype.kind == "i":
+        spelled = _date_behind_integers(numbers)
+    else:
+        spelled = _date_behind_floats(numbers)
+    if spelled is not None:
+        raise ValueError(
+            f"{column_title(column)} holds numbers such as {numbers[0]}, which may be {spelled}. "
+            f"Read it as text, with dtype={{{column.name!r}: str}}, and convert it with "
+            "pd.to_datetime."
+        )
+
+
+def spells_month_then_year(text: Any) -> bool:
+    """Whether every value is like 03.2024."""
+    return _all_spell(text, "%m.%Y")
+
+
+def misplaced_months(text: Any) -> Flags:
+    """Of values like 2024.2 and 2024.11, those that would sort wrongly as numbers."""
+    is_late: Flags = np.asarray(text.str.endswith((".11", ".12")))
+    unpadded = text.str.contains(r"\.[2-9]$").any()
+    if is_late.any() and unpadded and _all_spell(text, "%Y.%m"):
+        return is_late
+    return np.zeros(len(text), dtype=bool)
+
+
+def _date_behind_integers(numbers: Any) -> str | None:
+    """15.03.2024 becomes an integer if its points are taken for marks of thousands."""
+    if not _are_years(numbers % 10_000):
+        return None
+    text = numbers.astype(str).str.zfill(8)
+    if _all_spell(text, "%d%m%Y") or _all_spell(text, "%m%d%Y"):
+        return "dates that end in a month and a year"
+    return None
+
+
+def _date_behind_floats(numbers: Any) -> str | None:
+    """03.2024 and 2024.11 both become floats."""
+    has_four_decimals = numbers.max() < 13 and (numbers.round(4) == numbers).all()
+    if has_four_decimals and spells_month_then_year(numbers.map("{:.4f}".format)):
+        return "a month and a year"
+    if _are_years(numbers // 1) and misplaced_months(numbers.astype(str)).any():
+        return "a year and a month"
+    return None
+
+
+def _all_spell(text: Any, date_format: str) -> bool:
+    """Whether pandas reads every value as a date in this format, and in a likely year."""
+    dates = pd.to_datetime(text, format=date_format, errors="coerce")
+    return not dates.hasnans and _are_years(dates.year)
+
+
+def _are_years(values: Any) -> bool:
+    return bool(values.min() >= _FIRST_YEAR and values.max() <= _LAST_YEAR)
