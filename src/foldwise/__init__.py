@@ -23,7 +23,7 @@ from foldwise._audit.rank import rank
 from foldwise._audit.results import Ranking, Report
 from foldwise._engine.evaluate import evaluate
 from foldwise._engine.run import Run
-from foldwise._mixed import RandomInterceptRegressor
+from foldwise._mixed.regressor import RandomInterceptRegressor
 from foldwise._replicate import replicate
 from foldwise._splitters.space import SpatialBlocks
 from foldwise._splitters.time import GappedKFold, PanelForward, WalkForward

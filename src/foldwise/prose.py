@@ -14,8 +14,21 @@ class Prose(str):
 
 
 def say(*parts: str) -> Prose:
-    """Join `parts` of Markdown for a notebook to show. An empty part begins a new paragraph.
+    """Join pieces of Markdown for a notebook to show.
 
+    Parameters
+    ----------
+    *parts : str
+        The pieces. An empty one begins a new paragraph.
+
+    Returns
+    -------
+    str
+        Text that a notebook shows as Markdown, if it ends a cell.
+
+    Examples
+    --------
+    >>> from foldwise.prose import say
     >>> print(say(f"The mean is {1 / 3:.2f}.", "That is low."))
     The mean is 0.33.
     That is low.
@@ -24,10 +37,27 @@ def say(*parts: str) -> Prose:
 
 
 def finding(holds: object, text: str) -> str:
-    """Return the conclusion `text` if its condition `holds`, and otherwise withdraw it.
+    """Return a conclusion if its condition holds, and otherwise withdraw it.
 
+    Parameters
+    ----------
+    holds : bool
+        Whether the numbers support the conclusion.
+    text : str
+        The conclusion, in Markdown.
+
+    Returns
+    -------
+    str
+        `text` itself, or a notice followed by `text` struck out.
+
+    Examples
+    --------
+    >>> from foldwise.prose import finding
     >>> print(finding(0.71 > 0.9, "The promise is kept."))
     **This run does not show what the book found here:** <del>The promise is kept.</del>
     """
-    withdrawn = "**This run does not show what the book found here:** <del>{}</del>"
-    return text if holds else withdrawn.format(" ".join(text.split()))
+    if holds:
+        return text
+    one_line = " ".join(text.split())
+    return f"**This run does not show what the book found here:** <del>{one_line}</del>"

@@ -91,11 +91,6 @@ def evaluate(
         If `estimator` is not an estimator, `cv` gives no way to split, or an input does not
         hold an entry for each row.
 
-    References
-    ----------
-    Stone, M. (1974). Cross-validatory choice and assessment of statistical predictions.
-    *Journal of the Royal Statistical Society B*, 36(2), 111–147.
-
     Examples
     --------
     >>> import foldwise as fw

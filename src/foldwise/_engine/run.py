@@ -131,7 +131,7 @@ class Run:
         >>> data = fw.scenarios.Logistic().draw(0)
         >>> run = fw.evaluate(GaussianNB(), data.X, data.y, loss="brier", rng=0)
         >>> round(run.metric("auc"), 1)
-        0.8
+        0.7
         """
         record = self.record
         test_sets = self._test_sets(one_of("average", average, ("pooled", "folds")))

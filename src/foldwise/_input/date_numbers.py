@@ -53,14 +53,14 @@ def refuse_misread_dates(column: Column) -> None:
     if numbers.empty or numbers.min() < 0 or numbers.max() >= 1e8:
         return
     if numbers.dtype.kind == "i":
-        spelled = _date_behind_integers(numbers)
+        spelled = _date_behind_integers(numbers.astype("int64"))
     else:
         spelled = _date_behind_floats(numbers)
     if spelled is not None:
         raise ValueError(
-            f"{column_title(column)} holds numbers such as {numbers[0]}, which may be {spelled}. "
-            f"Read it as text, with dtype={{{column.name!r}: str}}, and convert it with "
-            "pd.to_datetime."
+            f"{column_title(column)} holds numbers such as {numbers[0]}, which may be "
+            f"{spelled}. Read it as text, with dtype={{{column.name!r}: str}}, "
+            "and convert it with pd.to_datetime."
         )
 
 

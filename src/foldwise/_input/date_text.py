@@ -1,4 +1,4 @@
-"""Times written as text. pandas parses them, once whatever it would have to guess is refused."""
+"""Times written as text. pandas parses them, and whatever it would guess at is refused."""
 
 from dataclasses import dataclass
 from typing import Any, NoReturn
@@ -45,7 +45,7 @@ def parse_times(text: TimeText) -> pd.Index:
     _require_whole_years(text, is_number)
     instants = _parse_dates(text.spellings, _puts_day_first(text))
     if instants.hasnans:
-        text.refuse(instants.isna(), "which cannot be read as a date")
+        text.refuse(np.asarray(instants.isna()), "which cannot be read as a date")
     return on_own_clock(instants, text.spellings)
 
 
@@ -73,7 +73,7 @@ def _require_whole_years(text: TimeText, is_number: Flags) -> None:
 
 
 def _puts_day_first(text: TimeText) -> Flags:
-    """Which spellings are like 31/12/2024. A number over 12 settles the whole column's order."""
+    """Which spellings are like 31/12/2024. A number over 12 settles the column's order."""
     first, second = text.spellings.str.extract(_DAY_AND_MONTH).to_numpy(dtype=float).T
     has_both: Flags = ~np.isnan(first)
     must_be_day_first = first > 12

@@ -1,6 +1,7 @@
 """Features that a model cannot use as they stand: refusing them, or explaining its failure."""
 
 import unicodedata
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -82,7 +83,7 @@ def _refuse_numbers_as_text(feature: Column, text: Column) -> None:
     )
 
 
-def _look_like_numbers(spellings: pd.Index) -> Flags:
+def _look_like_numbers(spellings: Any) -> Flags:
     """Whether pandas reads a number once its marks are gone. Its value is never used."""
     characters = set("".join(spellings))
     marks = {ord(character): None for character in characters if _is_number_mark(character)}

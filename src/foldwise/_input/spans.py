@@ -117,7 +117,8 @@ def _rough_length(span: Any) -> float:
 
 
 def _elapsed(span: Any) -> pd.Timedelta:
-    return pd.Timedelta(_ANY_DATE + span - _ANY_DATE)
+    elapsed: pd.Timedelta = _ANY_DATE + span - _ANY_DATE
+    return elapsed
 
 
 def _check_unit(span: Any, times: pd.Index) -> None:

@@ -1,4 +1,4 @@
-"""Reading a table: its named columns, without its empty rows, in an order that decides nothing."""
+"""Reading a table: named columns, no empty rows, and an order that decides nothing."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -135,7 +135,7 @@ def in_neutral_order(table: Table, rng: np.random.Generator) -> Table:
     It is by time if there are times, and otherwise random, so that an estimator which holds
     out its last rows meets no pattern that sorting made.
     """
-    keys = []
+    keys: list[Positions] = []
     for part in (table.X, table.y, table.groups, table.times, table.coords, table.weights):
         if part is not None:
             keys.extend(_sort_key(column) for _, column in pd.DataFrame(part).items())

@@ -18,13 +18,46 @@ State: TypeAlias = int | np.random.RandomState | None
 
 
 class StructuredSplitter(BaseCrossValidator):  # type: ignore[misc]
+    """A splitter that reads a column of `groups` for each of its `_roles`."""
+
     # Asks scikit-learn's metadata routing for `groups`, as its own group splitters do.
     __metadata_request__split: ClassVar = {"groups": True}
     _roles: ClassVar[tuple[str, ...]] = ("time",)
     n_splits: int
 
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[Split]:
-        """Yield each split's training and test positions in `X`, by `groups` and not `y`."""
+        """Generate each split's training and test rows.
+
+        Parameters
+        ----------
+        X : array-like
+            The features. Only their number of rows, and any row labels, are used.
+        y : array-like, optional
+            Ignored.
+        groups : array-like
+            Each row's time, its two coordinates, or its unit and time, as the splitter needs.
+
+        Yields
+        ------
+        train : numpy.ndarray
+            The positions of the training rows.
+        test : numpy.ndarray
+            The positions of the test rows.
+
+        Raises
+        ------
+        ValueError
+            If `groups` is absent, incomplete or ambiguous, or a split would have an empty side.
+
+        Examples
+        --------
+        >>> import foldwise as fw
+        >>> times = [1, 2, 3]
+        >>> for train, test in fw.WalkForward(2).split(times, groups=times):
+        ...     print(train, test)
+        [0] [1]
+        [0 1] [2]
+        """
         structure = structure_for(self, groups)
         pair_up({"X": X, "groups": groups})
         for number, (train, test) in enumerate(self._masks(structure)):
@@ -36,7 +69,28 @@ class StructuredSplitter(BaseCrossValidator):  # type: ignore[misc]
             yield np.flatnonzero(train), np.flatnonzero(test)
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
-        """The number of splits. `X`, `y` and `groups` are ignored."""
+        """Count the splits.
+
+        Parameters
+        ----------
+        X : array-like, optional
+            Ignored.
+        y : array-like, optional
+            Ignored.
+        groups : array-like, optional
+            Ignored.
+
+        Returns
+        -------
+        int
+            The number of splits.
+
+        Examples
+        --------
+        >>> import foldwise as fw
+        >>> fw.WalkForward(3).get_n_splits()
+        3
+        """
         return self.n_splits * int(getattr(self, "n_repeats", 1))
 
     @abstractmethod

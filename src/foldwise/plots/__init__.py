@@ -3,8 +3,22 @@
 Each takes an optional `ax` and returns the Matplotlib axes, for the caller to label. The two
 `explore_` functions return a figure with controls instead, for a notebook to show.
 
-Args:
-    style: The colour, marker and line of a `Style`, such as `plots.MATCHING`.
+Attributes
+----------
+RANDOM : Style
+    For an estimate from a random split.
+MATCHING : Style
+    For an estimate from a split that matches the deployment question.
+TRUTH : Style
+    For the true value.
+DATA : Style
+    For variation that comes from drawing the data.
+PARTITION : Style
+    For variation that comes from drawing the partition.
+TRAINING : str
+    The pale grey of training rows.
+MUTED : str
+    The dark grey of axes, notes and whatever has no meaning of its own.
 """
 
 from foldwise.plots._charts import curve, estimates, intervals, pairs, reference, strips

@@ -13,9 +13,20 @@ from foldwise.montecarlo import Estimate
 from foldwise.plots._theme import MATCHING, MUTED, RANDOM, TRUTH, Style, axes
 
 
-def _label(ax: Axes, text: str, where: tuple[float, float], color: str, **options: Any) -> None:
-    options |= {"xytext": (7, 0), "textcoords": "offset points", "va": "center"}
-    ax.annotate(text, where, color=color, annotation_clip=False, **options)
+def _label(
+    ax: Axes, text: str, where: tuple[float, float], color: str, coordinates: Any = "data"
+) -> None:
+    """Write just to the right of a point, even if that is outside the axes."""
+    ax.annotate(
+        text,
+        where,
+        xycoords=coordinates,
+        xytext=(7, 0),
+        textcoords="offset points",
+        va="center",
+        color=color,
+        annotation_clip=False,
+    )
 
 
 def curve(
@@ -27,14 +38,41 @@ def curve(
     se: ArrayLike | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw `y` against `x` as a line, with `label` at its right-hand end.
+    """Draw a line, with its label at the right-hand end.
 
-    Given `se`, the points are marked, with bars of two standard errors on either side.
+    Parameters
+    ----------
+    x : array-like
+        The positions along the horizontal axis.
+    y : array-like
+        The value at each.
+    label : str, default ""
+        The name of the line.
+    style : Style, default RANDOM
+        The colour, marker and line.
+    se : array-like, optional
+        Standard errors. If given, the points are marked, with bars of two on either side.
+    ax : matplotlib.axes.Axes, optional
+        The axes to draw on. By default, those of a new figure.
 
-    >>> ax = curve([1, 2, 3], [9, 4, 3], label="Random CV", se=[1, 0.5, 0.5])
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes, for the caller to label.
+
+    Raises
+    ------
+    ValueError
+        If the values are not flat lists of finite numbers.
+
+    Examples
+    --------
+    >>> import foldwise as fw
+    >>> ax = fw.plots.curve([1, 2, 3], [9, 4, 3], label="Random CV", se=[1, 0.5, 0.5])
     """
     ax = axes(ax)
-    xs, ys = numbers("x", x), numbers("y", y)
+    xs = numbers("x", x)
+    ys = numbers("y", y)
     ax.plot(xs, ys, color=style.color, linestyle=style.linestyle)
     if se is not None:
         bars = 2 * numbers("se", se)
@@ -47,13 +85,32 @@ def curve(
 def reference(
     value: float, *, label: str = "", style: Style = TRUTH, ax: Axes | None = None
 ) -> Axes:
-    """Draw a horizontal line at `value`, with `label` in the right-hand margin.
+    """Draw a horizontal line, with its label in the right-hand margin.
 
-    >>> ax = reference(1.08, label="Expected risk")
+    Parameters
+    ----------
+    value : float
+        The height of the line.
+    label : str, default ""
+        Its name.
+    style : Style, default TRUTH
+        The colour and line.
+    ax : matplotlib.axes.Axes, optional
+        The axes to draw on. By default, those of a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes, for the caller to label.
+
+    Examples
+    --------
+    >>> import foldwise as fw
+    >>> ax = fw.plots.reference(1.08, label="Expected risk")
     """
     ax = axes(ax)
     ax.axhline(value, color=style.color, linestyle=style.linestyle, linewidth=1.2)
-    _label(ax, label, (1, value), style.color, xycoords=ax.get_yaxis_transform())
+    _label(ax, label, (1, value), style.color, coordinates=ax.get_yaxis_transform())
     return ax
 
 
@@ -64,16 +121,34 @@ def estimates(
     digits: int = 2,
     ax: Axes | None = None,
 ) -> Axes:
-    """Compare a few named `values` on a scale from zero, each written to `digits` decimals.
+    """Compare a few named values on a scale from zero.
 
-    An `Estimate` gets a bar of two standard errors on either side. `styles` repeats as needed,
-    and by default suits the order: random split, matching split, truth.
+    Parameters
+    ----------
+    values : mapping
+        Each name, and its number or `Estimate`. An `Estimate` gets a bar of two standard errors
+        on either side.
+    styles : sequence of Style, default (RANDOM, MATCHING, TRUTH)
+        A style for each value in turn, repeated as needed.
+    digits : int, default 2
+        The decimals to which each value is written.
+    ax : matplotlib.axes.Axes, optional
+        The axes to draw on. By default, those of a new figure.
 
-    >>> ax = estimates({"Random CV": 1.2, "Grouped CV": 3.1, "Truth": 3.2}, digits=1)
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes, for the caller to label.
+
+    Examples
+    --------
+    >>> import foldwise as fw
+    >>> ax = fw.plots.estimates({"Random CV": 1.2, "Grouped CV": 3.1, "Truth": 3.2}, digits=1)
     """
     ax = axes(ax, height=0.9 + 0.4 * len(values))
     for line, (found, style) in enumerate(zip(values.values(), cycle(styles))):
-        value, bar = (found.value, 2 * found.se) if isinstance(found, Estimate) else (found, 0)
+        value = found.value if isinstance(found, Estimate) else found
+        bar = 2 * found.se if isinstance(found, Estimate) else 0
         ax.barh(line, value, height=0.55, color=style.color, alpha=0.16)
         ax.errorbar(value, line, xerr=bar, color=style.color, marker=style.marker)
         text = f"{value:z.{digits}f}".replace("-", "−")
@@ -86,9 +161,31 @@ def estimates(
 
 
 def strips(scores: ArrayLike, *, style: Style = RANDOM, ax: Axes | None = None) -> Axes:
-    """Draw each row of `scores` as a narrow column of dots, numbered from 1.
+    """Draw sets of scores as narrow columns of dots, numbered from 1.
 
-    >>> ax = strips([[1.02, 1.05, 0.99], [1.31, 1.28, 1.33]])
+    Parameters
+    ----------
+    scores : array-like of shape (n_strips, n_scores)
+        A row for each column of dots.
+    style : Style, default RANDOM
+        The colour and marker.
+    ax : matplotlib.axes.Axes, optional
+        The axes to draw on. By default, those of a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes, for the caller to label.
+
+    Raises
+    ------
+    ValueError
+        If `scores` does not have two dimensions.
+
+    Examples
+    --------
+    >>> import foldwise as fw
+    >>> ax = fw.plots.strips([[1.02, 1.05, 0.99], [1.31, 1.28, 1.33]])
     """
     table = np.asarray(scores, dtype=float)
     if table.ndim != 2:
@@ -102,12 +199,37 @@ def strips(scores: ArrayLike, *, style: Style = RANDOM, ax: Axes | None = None) 
 
 
 def pairs(x: ArrayLike, y: ArrayLike, *, style: Style = RANDOM, ax: Axes | None = None) -> Axes:
-    """Draw a scatter plot on equal scales, with the line on which `x` equals `y`.
+    """Draw a scatter plot on equal scales, with the line on which the two values are equal.
 
-    >>> ax = pairs([1.02, 1.31, 0.87], [1.05, 1.28, 0.85])
+    Parameters
+    ----------
+    x : array-like
+        The first value of each pair.
+    y : array-like
+        The second.
+    style : Style, default RANDOM
+        The colour and marker.
+    ax : matplotlib.axes.Axes, optional
+        The axes to draw on. By default, those of a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes, for the caller to label.
+
+    Raises
+    ------
+    ValueError
+        If the values are not flat lists of finite numbers.
+
+    Examples
+    --------
+    >>> import foldwise as fw
+    >>> ax = fw.plots.pairs([1.02, 1.31, 0.87], [1.05, 1.28, 0.85])
     """
     ax = axes(ax, height=3.9)
-    xs, ys = numbers("x", x), numbers("y", y)
+    xs = numbers("x", x)
+    ys = numbers("y", y)
     ax.scatter(xs, ys, s=9, color=style.color, marker=style.marker, alpha=0.35, linewidths=0)
     ends = (*ax.get_xlim(), *ax.get_ylim())
     limits = (min(ends), max(ends))
@@ -124,12 +246,40 @@ def intervals(
     style: Style = RANDOM,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw intervals from `low` to `high`, grey and crossed where `covers` is false.
+    """Draw intervals side by side, grey and crossed where they miss their target.
 
-    >>> ax = intervals([0.8, 1.1], [1.2, 1.5], covers=[True, False])
+    Parameters
+    ----------
+    low : array-like
+        Each interval's lower end.
+    high : array-like
+        Each interval's upper end.
+    covers : array-like of bool
+        Whether each covers its target.
+    style : Style, default RANDOM
+        The colour and marker of those that do.
+    ax : matplotlib.axes.Axes, optional
+        The axes to draw on. By default, those of a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes, for the caller to label.
+
+    Raises
+    ------
+    ValueError
+        If the values are not flat lists of finite numbers.
+
+    Examples
+    --------
+    >>> import foldwise as fw
+    >>> ax = fw.plots.intervals([0.8, 1.1], [1.2, 1.5], covers=[True, False])
     """
     ax = axes(ax)
-    lows, highs, hits = numbers("low", low), numbers("high", high), np.asarray(covers, bool)
+    lows = numbers("low", low)
+    highs = numbers("high", high)
+    hits = np.asarray(covers, dtype=bool)
     x = np.arange(1, len(lows) + 1)
     kinds = [(hits, style.color, style.marker, "covers"), (~hits, MUTED, "x", "misses")]
     for which, color, marker, name in kinds:

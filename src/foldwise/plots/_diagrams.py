@@ -17,9 +17,10 @@ _MAX_OUTLINED = 60
 def grid(ax: Axes, codes: np.ndarray, colors: Sequence[str]) -> None:
     """Draw a table of colour codes, with its cells centred on 1, 2, 3, … from the top left."""
     rows, columns = codes.shape
-    edges = np.arange(columns + 1) + 0.5, np.arange(rows + 1) + 0.5
+    x_edges = np.arange(columns + 1) + 0.5
+    y_edges = np.arange(rows + 1) + 0.5
     palette = ListedColormap(list(colors))
-    cells = ax.pcolormesh(*edges, codes, cmap=palette, vmin=0, vmax=len(colors) - 1)
+    cells = ax.pcolormesh(x_edges, y_edges, codes, cmap=palette, vmin=0, vmax=len(colors) - 1)
     cells.set(edgecolor="white" if columns <= _MAX_OUTLINED else "none", linewidth=1)
     ax.set_ylim(rows + 0.5, 0.5)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
@@ -36,11 +37,33 @@ def splits(
 ) -> Axes:
     """Draw the split diagram: a line for each split, a cell for each row of the data.
 
-    `pairs` holds ``(train, test)`` row positions, as from a splitter's ``split`` method. Test
-    rows are dark, training rows are pale, and a row on neither side is blank.
-    `labels` names the lines.
+    Test rows are dark, training rows are pale, and a row on neither side is blank.
 
-    >>> ax = splits([([0, 1], [2]), ([0, 1, 2], [3])], labels=["March", "April"])
+    Parameters
+    ----------
+    pairs : iterable
+        The ``(train, test)`` row positions, as from a splitter's ``split`` method.
+    labels : sequence of str, optional
+        A name for each split. By default they are numbered as folds.
+    style : Style, default RANDOM
+        Its colour is that of the test rows.
+    ax : matplotlib.axes.Axes, optional
+        The axes to draw on. By default, those of a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes, for the caller to label.
+
+    Raises
+    ------
+    ValueError
+        If there are no splits.
+
+    Examples
+    --------
+    >>> import foldwise as fw
+    >>> ax = fw.plots.splits([([0, 1], [2]), ([0, 1, 2], [3])], labels=["March", "April"])
     """
     sides = [(np.asarray(train), np.asarray(test)) for train, test in pairs]
     if not sides:
@@ -48,7 +71,8 @@ def splits(
     n = 1 + max(int(np.concatenate(pair).max()) for pair in sides)
     codes = np.zeros((len(sides), n), dtype=np.uint8)
     for line, (train, test) in zip(codes, sides, strict=True):
-        line[train], line[test] = 1, 2
+        line[train] = 1
+        line[test] = 2
 
     ax = axes(ax, height=1.0 + 0.24 * len(sides))
     grid(ax, codes, ["white", TRAINING, style.color])
@@ -61,9 +85,24 @@ def splits(
 
 
 def loss_pairs(folds: ArrayLike, *, ax: Axes | None = None) -> Axes:
-    """Draw the three kinds of pair in a covariance matrix of losses, given the rows' `folds`.
+    """Draw the three kinds of pair in a covariance matrix of losses.
 
-    >>> ax = loss_pairs([0, 0, 1, 1, 2, 2])
+    Parameters
+    ----------
+    folds : array-like
+        Each row's fold.
+    ax : matplotlib.axes.Axes, optional
+        The axes to draw on. By default, those of a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes, for the caller to label.
+
+    Examples
+    --------
+    >>> import foldwise as fw
+    >>> ax = fw.plots.loss_pairs([0, 0, 1, 1, 2, 2])
     """
     fold = np.asarray(folds)
     codes = (fold[:, None] == fold).astype(int) + np.eye(len(fold), dtype=int)

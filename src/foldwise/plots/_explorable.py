@@ -19,7 +19,7 @@ def _asset(name: str) -> str:
     return (files("foldwise.plots") / "assets" / name).read_text("utf-8")
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Explorable:
     """A figure whose controls need no kernel or network, and only look up what is in `data`.
 

@@ -1,10 +1,13 @@
 """A viewer of folds on a small panel, which marks the training rows that leak."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
@@ -16,7 +19,51 @@ from foldwise.plots._explorable import Explorable
 from foldwise.plots._theme import MATCHING, MUTED, RANDOM, TRAINING, TRUTH
 
 # A fold is stored as a string with one of these for each cell, read along the panel's lines.
-UNUSED, TRAIN, TEST = ".", "t", "T"
+UNUSED = "."
+TRAIN = "t"
+TEST = "T"
+
+
+class _Cells:
+    """The panel as a grid, with a line for each unit and a column for each time."""
+
+    def __init__(self, panel: pd.DataFrame) -> None:
+        unit_of_row, self.units = pd.factorize(panel.iloc[:, 0], sort=True)
+        time_of_row, self.times = pd.factorize(panel.iloc[:, 1], sort=True)
+        self.of_row = unit_of_row * len(self.times) + time_of_row
+        self.count = len(self.units) * len(self.times)
+
+    def spell_fold(self, train: ArrayLike, test: ArrayLike) -> str:
+        """A letter for each cell."""
+        if not np.size(test):
+            raise ValueError("Every fold in splits needs a test row; one has none.")
+        letters = np.full(self.count, UNUSED)
+        letters[self.of_row[np.asarray(train)]] = TRAIN
+        letters[self.of_row[np.asarray(test)]] = TEST
+        return "".join(letters)
+
+    def spell_leaks(self, question: str, leaks: ArrayLike) -> list[str]:
+        """For each cell, a hexadecimal number whose bit j is set if cell j is a leak for it."""
+        relation = np.asarray(leaks)
+        n = len(self.of_row)
+        if relation.dtype != bool or relation.shape != (n, n):
+            raise ValueError(
+                f"leaks[{question!r}] needs True or False for each pair of the {n} "
+                f"rows; got {relation.dtype} values of shape {relation.shape}."
+            )
+        bits = [0] * self.count
+        for cell, leaking in zip(self.of_row, relation, strict=True):
+            bits[cell] = sum(1 << other for other in self.of_row[leaking].tolist())
+        return [f"{number:x}" for number in bits]
+
+
+@dataclass(frozen=True, kw_only=True)
+class _OpeningView:
+    """The test cell that is ringed at first, the cells that leak for it, and their tally."""
+
+    ringed: int
+    leaking: list[int]
+    tally: str
 
 
 def explore_splits(
@@ -28,19 +75,37 @@ def explore_splits(
 ) -> Explorable:
     """Let the reader choose a deployment question, a fold and a test row, and see what leaks.
 
-    Args:
-        panel: Two columns, the unit and the time of each row. No two rows may share both.
-        splits: The ``(train, test)`` row positions of each named split, the random one first.
-        leaks: For each question, a square table of True and False: entry ``[i, j]`` says
-            whether row `j` is a leak when it helps to predict row `i`.
-        matching: For each question, the name of the split that matches it.
+    Parameters
+    ----------
+    panel : pandas.DataFrame
+        Two columns, the unit and the time of each row. No two rows may share both.
+    splits : mapping
+        The ``(train, test)`` row positions of each named split, the random one first.
+    leaks : mapping
+        For each question, a square table of True and False: entry ``[i, j]`` says whether row
+        `j` is a leak when it helps to predict row `i`.
+    matching : mapping
+        For each question, the name of the split that matches it.
 
+    Returns
+    -------
+    Explorable
+        A figure whose controls need no kernel. To show it, end a notebook's cell with it.
+
+    Raises
+    ------
+    ValueError
+        If an argument is empty or not as described, or a fold has no test row.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import foldwise as fw
     >>> panel = pd.DataFrame({"Customer": list("AABB"), "Month": [1, 2, 1, 2]})
     >>> folds = {"Random": [([0, 1, 2], [3])], "Grouped": [([0, 1], [2, 3])]}
     >>> leaks = {"Strangers": [[a == b for a in "AABB"] for b in "AABB"]}
-    >>> figure = explore_splits(panel, folds, leaks=leaks, matching={"Strangers": "Grouped"})
-    >>> print(figure.title)  # To show it, end a notebook's cell with `figure`.
-    Training rows that leak, by question and split
+    >>> fw.plots.explore_splits(panel, folds, leaks=leaks, matching={"Strangers": "Grouped"})
+    <Figure to explore: Training rows that leak, by question and split>
     """
     if panel.shape[1] != 2 or panel.isna().any(axis=None) or panel.duplicated().any():
         raise ValueError(
@@ -54,75 +119,110 @@ def explore_splits(
             "leaks needs a question, and splits needs at least one split, each with a fold. "
             "A generator can be used only once."
         )
-    (line, units), (place, times) = (pd.factorize(panel[c], sort=True) for c in panel)
-    cells, size = line * len(times) + place, len(units) * len(times)
-
-    def spelled(train: ArrayLike, test: ArrayLike) -> str:
-        if not np.size(test):
-            raise ValueError("Every fold in splits needs a test row; one has none.")
-        codes = np.full(size, UNUSED)
-        codes[cells[np.asarray(train)]], codes[cells[np.asarray(test)]] = TRAIN, TEST
-        return "".join(codes)
-
-    def described(question: str) -> dict[str, Any]:
+    cells = _Cells(panel)
+    folds = [
+        [cells.spell_fold(train, test) for train, test in split] for split in pairs.values()
+    ]
+    questions = []
+    for question, relation in leaks.items():
         match = one_of(f"matching[{question!r}]", matching.get(question), tuple(pairs))
-        relation = np.asarray(leaks[question])
-        if relation.dtype != bool or relation.shape != (len(panel), len(panel)):
-            raise ValueError(
-                f"leaks[{question!r}] needs True or False for each pair of the {len(panel)} "
-                f"rows; got {relation.dtype} values of shape {relation.shape}."
-            )
-        # For each cell, a number whose bit j is set if cell j is a leak for it.
-        bits = [0] * size
-        for cell, leaking in zip(cells, relation, strict=True):
-            bits[cell] = sum(1 << other for other in cells[leaking].tolist())
-        others = (MATCHING.color if name == match else MUTED for name in list(pairs)[1:])
-        colors, coded = [RANDOM.color, *others], [f"{number:x}" for number in bits]
-        return {"name": question, "match": match, "colors": colors, "leaks": coded}
+        questions.append(
+            {
+                "name": question,
+                "match": match,
+                "colors": _colors(list(pairs), match),
+                "leaks": cells.spell_leaks(question, relation),
+            }
+        )
+    data = {
+        "axes": [str(name) for name in panel.columns],
+        "units": [str(unit) for unit in cells.units],
+        "times": [str(time) for time in cells.times],
+        "splits": list(pairs),
+        "folds": folds,
+        "questions": questions,
+        "start": folds[0][0].count(TEST) // 4,  # A row well inside the panel shows the most.
+    }
+    return Explorable(
+        kind="splits",
+        title="Training rows that leak, by question and split",
+        data=data,
+        table=_tallies(data),
+        still=partial(_still, data),
+    )
 
-    folds = [[spelled(*pair) for pair in split] for split in pairs.values()]
-    questions = [described(question) for question in leaks]
-    start = folds[0][0].count(TEST) // 4  # A row well inside the panel shows the most.
-    labels = {"axes": panel.columns, "units": units, "times": times}
-    data: dict[str, Any] = {key: list(map(str, names)) for key, names in labels.items()}
-    data |= {"splits": list(pairs), "folds": folds, "questions": questions, "start": start}
-    table = pd.DataFrame(index=list(leaks)).rename_axis(columns="For one test row")
-    for name, (first, *_) in zip(pairs, folds, strict=True):
-        table[name] = [_opening_view(question, first, start)[2] for question in questions]
-    title = "Training rows that leak, by question and split"
-    return Explorable("splits", title, data, table, lambda: _still(data))
+
+def _colors(splits: list[str], match: str) -> list[str]:
+    """The colour of each split's test rows. The first split is the random one."""
+    others = [MATCHING.color if name == match else MUTED for name in splits[1:]]
+    return [RANDOM.color, *others]
 
 
-def _opening_view(question: Any, fold: str, start: int) -> tuple[int, list[int], str]:
-    """The test cell that is ringed at first, the cells that leak for it, and their tally."""
-    ringed = [cell for cell, code in enumerate(fold) if code == TEST][: start + 1][-1]
+def _opening_view(question: Mapping[str, Any], fold: str, start: int) -> _OpeningView:
+    tested = [cell for cell, letter in enumerate(fold) if letter == TEST]
+    trained = [cell for cell, letter in enumerate(fold) if letter == TRAIN]
+    ringed = tested[min(start, len(tested) - 1)]
     bits = int(question["leaks"][ringed], 16)
-    leaking = [cell for cell, code in enumerate(fold) if code == TRAIN and bits >> cell & 1]
-    return ringed, leaking, f"{len(leaking)} of {fold.count(TRAIN)}"
+    leaking = [cell for cell in trained if (bits >> cell) & 1]
+    return _OpeningView(
+        ringed=ringed, leaking=leaking, tally=f"{len(leaking)} of {len(trained)}"
+    )
+
+
+def _tallies(data: Mapping[str, Any]) -> pd.DataFrame:
+    """The opening view of every question and split, as a plain table."""
+    questions = data["questions"]
+    table = pd.DataFrame(index=[question["name"] for question in questions])
+    for name, folds in zip(data["splits"], data["folds"], strict=True):
+        views = [_opening_view(question, folds[0], data["start"]) for question in questions]
+        table[name] = [view.tally for view in views]
+    return table.rename_axis(columns="For one test row")
 
 
 def _still(data: Mapping[str, Any]) -> Figure:
-    units, times, question = data["units"], data["times"], data["questions"][0]
-    ring: dict[str, Any] = {"marker": "o", "markerfacecolor": "none", "linestyle": ""}
-    cross: dict[str, Any] = {"marker": "x", "color": TRUTH.color, "linestyle": ""}
+    """The opening view of the first question, with a panel for each split."""
+    units = data["units"]
+    times = data["times"]
+    question = data["questions"][0]
     figure = Figure(figsize=(6.8, 2.6), layout="constrained")
     panels = figure.subplots(1, len(data["splits"]), sharey=True, squeeze=False)[0]
-    for ax, name, (fold, *_), color in zip(
-        panels, data["splits"], data["folds"], question["colors"], strict=True
-    ):
-        codes = np.array(list(fold)).reshape(len(units), len(times))
-        grid(ax, 1 * (codes != UNUSED) + (codes == TEST), ["white", TRAINING, color])
-        ringed, leaking, tally = _opening_view(question, fold, data["start"])
-        for marked, look in (leaking, cross), ([ringed], ring | {"color": "white"}):
-            lines, places = np.divmod(marked, len(times))
-            ax.plot(places + 1, lines + 1, markersize=6, markeredgewidth=1.3, **look)
+    for place, ax in enumerate(panels):
+        fold = data["folds"][place][0]
+        codes = np.array([[UNUSED, TRAIN, TEST].index(letter) for letter in fold])
+        grid(
+            ax,
+            codes.reshape(len(units), len(times)),
+            ["white", TRAINING, question["colors"][place]],
+        )
+        view = _opening_view(question, fold, data["start"])
+        _mark(ax, view.leaking, len(times), marker="x", color=TRUTH.color)
+        _mark(ax, [view.ringed], len(times), marker="o", color="white")
         ax.set_xticks(range(1, len(times) + 1), times)
         ax.set_yticks(range(1, len(units) + 1), units)
-        ax.set(title=f"{name}\n{tally} leak", xlabel=data["axes"][1])
+        ax.set(title=f"{data['splits'][place]}\n{view.tally} leak", xlabel=data["axes"][1])
     panels[0].set_ylabel(data["axes"][0])
-    fills = [Patch(color=TRAINING), Patch(color=MUTED)]
-    marks = [Line2D([], [], color=MUTED, **ring), Line2D([], [], **cross)]
-    labels = ["train", "test", "one test row", "a leak for that row"]
-    figure.legend([*fills, *marks], labels, loc="outside lower center", ncols=4)
+    key = {
+        "train": Patch(color=TRAINING),
+        "test": Patch(color=MUTED),
+        "one test row": Line2D(
+            [], [], color=MUTED, marker="o", markerfacecolor="none", linestyle=""
+        ),
+        "a leak for that row": Line2D([], [], color=TRUTH.color, marker="x", linestyle=""),
+    }
+    figure.legend(key.values(), key.keys(), loc="outside lower center", ncols=4)
     figure.suptitle(f"The model will predict: {question['name']}", fontsize="medium")
     return figure
+
+
+def _mark(ax: Axes, cells: list[int], n_times: int, *, marker: str, color: str) -> None:
+    lines, columns = np.divmod(cells, n_times)
+    ax.plot(
+        columns + 1,
+        lines + 1,
+        linestyle="",
+        marker=marker,
+        color=color,
+        markerfacecolor="none",
+        markersize=6,
+        markeredgewidth=1.3,
+    )

@@ -8,9 +8,21 @@ from matplotlib.axes import Axes
 
 @dataclass(frozen=True)
 class Style:
-    """A `color`, backed by a `marker` and a `linestyle` for readers who cannot tell it apart.
+    """A colour, backed by a marker and a line for readers who cannot tell it apart.
 
-    >>> Style("#0072B2", "s", "-") == MATCHING
+    Parameters
+    ----------
+    color : str
+        A Matplotlib colour.
+    marker : str
+        A Matplotlib marker.
+    linestyle : str
+        A Matplotlib line style.
+
+    Examples
+    --------
+    >>> import foldwise as fw
+    >>> fw.plots.Style("#0072B2", "s", "-") == fw.plots.MATCHING
     True
     """
 
@@ -20,27 +32,23 @@ class Style:
 
 
 # The hues follow Okabe and Ito's colour-blind-safe palette, darkened to be legible as text.
-RANDOM = Style("#C85200", "o", "-")
-"""An estimate from a random split."""
-MATCHING = Style("#0072B2", "s", "-")
-"""An estimate from a split that matches the deployment question."""
-TRUTH = Style("#1A1A1A", "D", "--")
-"""The true value."""
-DATA = Style("#9C4A84", "^", "-.")
-"""Variation that comes from drawing the data."""
-PARTITION = Style("#00805E", "v", ":")
-"""Variation that comes from drawing the partition."""
-
+# The docstring of `foldwise.plots` gives their meanings.
+RANDOM = Style(color="#C85200", marker="o", linestyle="-")
+MATCHING = Style(color="#0072B2", marker="s", linestyle="-")
+TRUTH = Style(color="#1A1A1A", marker="D", linestyle="--")
+DATA = Style(color="#9C4A84", marker="^", linestyle="-.")
+PARTITION = Style(color="#00805E", marker="v", linestyle=":")
 TRAINING = "#D5D9DE"
-"""The pale grey of training rows."""
 MUTED = "#5F6670"
-"""The dark grey of axes, notes and whatever has no meaning of its own."""
 
 
 def use_theme() -> None:
     """Give all later Matplotlib figures the look of the book.
 
-    >>> use_theme()
+    Examples
+    --------
+    >>> import foldwise as fw
+    >>> fw.plots.use_theme()
     """
     plt.rc("figure", figsize=(6.8, 3.5), dpi=130, facecolor="white")
     plt.rc("figure.constrained_layout", use=True)
@@ -58,4 +66,5 @@ def axes(ax: Axes | None, height: float | None = None) -> Axes:
     if ax is not None:
         return ax
     width, default_height = plt.rcParams["figure.figsize"]
-    return plt.subplots(figsize=(width, height or default_height))[1]
+    _, new = plt.subplots(figsize=(width, height or default_height))
+    return new

@@ -1,0 +1,1 @@
+"""The random-intercept model: `reml` fits it on arrays, and `regressor` wraps that."""
