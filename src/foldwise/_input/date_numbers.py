@@ -1,4 +1,4 @@
-"""Dates that arrive as numbers, such as 20241231 or 3.2024. pandas judges what is a date."""
+"""Dates that arrive as numbers, such as 20241231 or 3.2024."""
 
 from typing import Any
 
@@ -10,26 +10,20 @@ from foldwise._input.columns import column_title
 
 _FIRST_YEAR = 1900
 _LAST_YEAR = 2099
-# The ways to pack a date into an integer, by its number of digits.
-_PACKED_FORMATS = {
-    6: "%y%m%d",
-    8: "%Y%m%d",
-    10: "%Y%m%d%H",
-    12: "%Y%m%d%H%M",
-    14: "%Y%m%d%H%M%S",
-}
-_MOST_WEEKS = 53
+# The shapes of packed dates. One impossible day, such as 20230230, must not hide the others.
+_PACKED = (
+    r"(?:19|20)\d\d(?:0[1-9]|[1-4]\d|5[0-3])"  # A year and a quarter, month or week: 202452.
+    r"|(?:19|20)?\d\d(?:0[1-9]|1[0-2])[0-3]\d"  # A day: 20241231 or 241231.
+    r"|(?:19|20)\d\d(?:0[1-9]|1[0-2])[0-3]\d[0-2]\d(?:[0-5]\d){0,2}"  # A day and its time.
+)
 
 
 def is_packed(times: Any) -> bool:
     """Whether sorted times are dates written as integers, whose last two digits roll over."""
-    if times.dtype.kind != "i" or times[0] // 100 == times[-1] // 100:
+    if times.dtype.kind != "i" or times[0] < 100_000:
         return False
-    year, part_of_year = np.divmod(times, 100)
-    if _are_years(year) and 1 <= part_of_year.min() <= part_of_year.max() <= _MOST_WEEKS:
-        return True  # A year and a quarter, month or week, as in 202452.
-    digits = len(str(times[0]))
-    return digits in _PACKED_FORMATS and _all_spell(times.astype(str), _PACKED_FORMATS[digits])
+    rolls_over = times[0] // 100 < times[-1] // 100
+    return bool(rolls_over and times.astype(str).str.fullmatch(_PACKED).all())
 
 
 def unpack_dates(times: pd.Index) -> pd.Index:
@@ -100,8 +94,12 @@ def _date_behind_floats(numbers: Any) -> str | None:
 
 def _all_spell(text: Any, date_format: str) -> bool:
     """Whether pandas reads every value as a date in this format, and in a likely year."""
-    dates = pd.to_datetime(text, format=date_format, errors="coerce")
-    return not dates.hasnans and _are_years(dates.year)
+    # The first value alone rules out most columns, and failing to parse is slow.
+    for values in (text[:1], text):
+        dates = pd.to_datetime(values, format=date_format, errors="coerce")
+        if dates.hasnans or not _are_years(dates.year):
+            return False
+    return True
 
 
 def _are_years(values: Any) -> bool:

@@ -21,7 +21,7 @@ ShortSplit: TypeAlias = tuple[Positions | None, Positions]
 """A split whose training set may be None, which stands for every row that is not tested."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Plan:
     """Splits of `n` rows, which may be readable only once.
 
