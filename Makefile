@@ -66,6 +66,7 @@ lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 
 refresh: $(READY)
 	$(BIN)/python -m tools.refresh $(NOTEBOOKS)

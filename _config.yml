@@ -26,14 +26,13 @@ html:
     code under the MIT licence.
 
 sphinx:
-  extra_extensions: [sphinx_proof, sphinx-mathjax-offline]
+  extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon, sphinx_proof, sphinx-mathjax-offline]
   local_extensions:
     tools.book.site_outputs: .
     tools.book.site_hooks: .
     tools.book.site_launch: .
     tools.book.site_links: .
     tools.book.site_quizzes: .
-    tools.book.site_reference: .
     tools.book.site_search: .
     tools.book.site_omissions: .
     tools.book.plain.extension: .
@@ -41,6 +40,23 @@ sphinx:
     tools.pdf.tables: .
   recursive_update: true
   config:
+    # The reference shows each docstring as it stands in the source.
+    autodoc_default_options:
+      members: true
+      # Inherited members are shown, except those from these classes of scikit-learn's.
+      inherited-members: BaseCrossValidator, BaseEstimator, RegressorMixin, _MetadataRequester
+      exclude-members: set_score_request, set_split_request
+    autodoc_member_order: bysource
+    # The annotations are aliases that mean nothing outside the package.
+    autodoc_typehints: none
+    default_role: literal
+    # Types and exceptions are plain text, since the book has no page to link them to.
+    napoleon_custom_sections: [[Attributes, params_style], [Raises, params_style]]
+    napoleon_google_docstring: false
+    napoleon_use_param: false
+    napoleon_use_rtype: false
+    toc_object_entries_show_parents: hide
+    html_domain_indices: false
     bibtex_reference_style: author_year
     bibtex_default_style: plain
     # The download button gives a plain notebook instead.

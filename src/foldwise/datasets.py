@@ -162,7 +162,7 @@ def terrain() -> pd.DataFrame:
 
 
 def fertility() -> pd.DataFrame:
-    """Births per woman from 1970 to 2011, in the 192 countries with a complete record.
+    """The births per woman from 1970 to 2011, in the 192 countries with a complete record.
 
     The data are the World Bank's World Development Indicators (SP.DYN.TFRT.IN), under its terms
     of use, and come with statsmodels.

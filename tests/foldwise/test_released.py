@@ -1,4 +1,4 @@
-"""A program written against a released name or argument keeps working."""
+"""A program written against a documented name or argument keeps working."""
 
 import json
 from pathlib import Path

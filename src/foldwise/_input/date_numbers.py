@@ -1,6 +1,6 @@
 """Dates that arrive as numbers, such as 20241231 or 3.2024."""
 
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 import pandas as pd
@@ -47,15 +47,14 @@ def refuse_misread_dates(column: Column) -> None:
     if numbers.empty or numbers.min() < 0 or numbers.max() >= 1e8:
         return
     if numbers.dtype.kind == "i":
-        spelled = _date_behind_integers(numbers.astype("int64"))
-    else:
-        spelled = _date_behind_floats(numbers)
-    if spelled is not None:
-        raise ValueError(
-            f"{column_title(column)} holds numbers such as {numbers[0]}, which may be "
-            f"{spelled}. Read it as text, with dtype={{{column.name!r}: str}}, "
-            "and convert it with pd.to_datetime."
-        )
+        if _are_days_without_points(numbers.astype("int64")):
+            _refuse(column, numbers[0], "dates that end in a month and a year")
+    elif _are_months_before_years(numbers):
+        _refuse(column, numbers[0], "a month and a year")
+    elif _are_years(numbers // 1):
+        misplaced = numbers[misplaced_months(numbers.astype(str))]
+        if len(misplaced):
+            _refuse(column, misplaced[0], "a year and a month")
 
 
 def spells_month_then_year(text: Any) -> bool:
@@ -72,24 +71,26 @@ def misplaced_months(text: Any) -> Flags:
     return np.zeros(len(text), dtype=bool)
 
 
-def _date_behind_integers(numbers: Any) -> str | None:
+def _refuse(column: Column, example: Any, meaning: str) -> NoReturn:
+    raise ValueError(
+        f"{column_title(column)} holds numbers such as {example}, which may be {meaning}. "
+        f"Read it as text, with dtype={{{column.name!r}: str}}, and convert it with "
+        "pd.to_datetime."
+    )
+
+
+def _are_days_without_points(integers: Any) -> bool:
     """15.03.2024 becomes an integer if its points are taken for marks of thousands."""
-    if not _are_years(numbers % 10_000):
-        return None
-    text = numbers.astype(str).str.zfill(8)
-    if _all_spell(text, "%d%m%Y") or _all_spell(text, "%m%d%Y"):
-        return "dates that end in a month and a year"
-    return None
+    if not _are_years(integers % 10_000):
+        return False
+    text = integers.astype(str).str.zfill(8)
+    return _all_spell(text, "%d%m%Y") or _all_spell(text, "%m%d%Y")
 
 
-def _date_behind_floats(numbers: Any) -> str | None:
-    """03.2024 and 2024.11 both become floats."""
-    has_four_decimals = numbers.max() < 13 and (numbers.round(4) == numbers).all()
-    if has_four_decimals and spells_month_then_year(numbers.map("{:.4f}".format)):
-        return "a month and a year"
-    if _are_years(numbers // 1) and misplaced_months(numbers.astype(str)).any():
-        return "a year and a month"
-    return None
+def _are_months_before_years(floats: Any) -> bool:
+    """03.2020 becomes the float 3.202."""
+    has_four_decimals = floats.max() < 13 and (floats.round(4) == floats).all()
+    return bool(has_four_decimals) and spells_month_then_year(floats.map("{:.4f}".format))
 
 
 def _all_spell(text: Any, date_format: str) -> bool:

@@ -89,7 +89,9 @@ def _look_like_numbers(spellings: Any) -> Flags:
     marks = {ord(character): None for character in characters if _is_number_mark(character)}
     bare = pd.to_numeric(spellings.str.translate(marks), errors="coerce")
     has_unit = spellings.str.fullmatch(_DECIMAL_WITH_UNIT)
-    return np.asarray(pd.notna(bare) | has_unit, dtype=bool)
+    return np.asarray(
+        np.isfinite(bare.to_numpy(dtype=float, na_value=np.nan)) | has_unit, dtype=bool
+    )
 
 
 def _is_number_mark(character: str) -> bool:

@@ -100,4 +100,5 @@ class StructuredSplitter(BaseCrossValidator):  # type: ignore[misc]
 
 def structure_for(splitter: StructuredSplitter, groups: Any) -> pd.DataFrame:
     """The columns of `groups` that this splitter needs, checked and named by their roles."""
-    return read_structure(groups, splitter._roles, type(splitter).__name__)
+    roles = splitter._roles  # noqa: SLF001, since a public attribute would join the API.
+    return read_structure(groups, roles, type(splitter).__name__)

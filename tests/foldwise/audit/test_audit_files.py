@@ -104,6 +104,10 @@ NAMED = {
     "a missing patient": (with_cell("patient", " "), r"'patient' has 1 missing.*\[7\]"),
     "a missing feature": (with_cell("dose", ""), r"\['dose'\] are missing.*\[7\]"),
     "a formula's error": (with_cell("dose", "#DIV/0!"), r"'dose'.*'#DIV/0!'.*\[7\]"),
+    "any currency": (
+        saved(TABLE.assign(cost=TABLE.cost.map("₹{:,}".format))),
+        "'cost' holds numbers",
+    ),
     "a unit": (
         saved(TABLE.assign(dose=TABLE.dose.map("{} mg".format))),
         "'dose' holds numbers",
@@ -139,6 +143,16 @@ def test_points_that_mark_thousands(clean):
 def test_a_category_with_a_stray_mark_is_pointed_out():
     assert "slip for 'North'" in recipe(with_cell("clinic", "North.")).warnings[0]
     assert "stray_mark" not in kinds(recipe(with_cell("clinic", "North East")))
+
+
+@pytest.mark.parametrize(
+    "bands", [["<18", "18-64", "65+"], ["inf", "sup", "inf"], ["3a", "3b"]]
+)
+def test_categories_that_hold_digits_or_spell_infinity_pass(bands):
+    frame = TABLE.assign(band=np.resize(bands, 132))
+    features = {"features": ["band"], "model": encoded(Ridge())}
+    as_categories = audit(frame.astype({"band": "category"}), **features)
+    assert audit(frame, **features).interval == as_categories.interval
 
 
 def test_codes_and_categories_that_look_like_numbers_pass():
