@@ -22,6 +22,7 @@ from tools.course.export import (
     upload,
 )
 from tools.course.git import keep_out_of_git
+from tools.course.marking.models import ModelFails
 from tools.course.marking.roster import Roster
 from tools.course.notes import Kind, Status
 from tools.course.questions import Question
@@ -35,7 +36,7 @@ from tools.course.store.intake import Intake
 from tools.course.store.marks import Graded, read_graded
 from tools.course.store.migrations import migrate, stored_format
 from tools.course.store.own_cases import mark_cases
-from tools.course.store.updating import ModelFails, Updater
+from tools.course.store.updating import Updater
 from tools.course.submissions.catalogue import Catalogue
 from tools.course.submissions.collect import Problem, Submission, collect
 

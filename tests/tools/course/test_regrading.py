@@ -179,6 +179,14 @@ def test_a_corrected_check_gives_marks_for_as_long_as_it_stands(desk):
     assert desk.result() == ("final", ["0", "3", "3", "3"])
 
 
+def test_a_kept_check_that_no_longer_works_gives_way_to_todays(desk):
+    kept = desk.out / "course/solutions" / c.THREE / desk.solution.name
+    kept.write_text(kept.read_text("utf-8").replace("== 58", "== 59"), "utf-8")
+    c.send(desk.folder, {"b.ipynb": c.filled()})
+    desk.grade()
+    assert (desk.result(), desk.result("b")[1]) == (MARKED, ["2", "3", "3", "awaiting"])
+
+
 def test_two_different_files_in_one_folder_may_be_two_students(desk):
     c.send(
         desk.folder, {"tuesday/b.ipynb": c.filled(sd=c.WRONG_SD), "tuesday/c.ipynb": c.filled()}

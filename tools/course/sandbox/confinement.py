@@ -5,6 +5,7 @@ import os
 import site
 import sys
 import sysconfig
+import zoneinfo
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -94,6 +95,7 @@ def python_files() -> list[Path]:
         Path(sysconfig.get_path("stdlib")),
         Path(sysconfig.get_config_var("DESTSHARED")),
         *map(Path, site.getsitepackages()),
+        *map(Path, zoneinfo.TZPATH),
         *_outside_the_environment(),
     ]
     if site.ENABLE_USER_SITE:

@@ -28,7 +28,6 @@ SYSTEM_FILES = [
     "/home/linuxbrew/.linuxbrew/Cellar",
     # What they read.
     "/usr/share/fonts",
-    "/usr/share/zoneinfo",
     "/etc/localtime",
     "/etc/mime.types",
     "/dev/urandom",

@@ -1,12 +1,12 @@
 """Have the submissions that need it marked, and keep the results."""
 
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import replace
 
 from nbformat import NotebookNode
 
 from tools.course.marking.edition import Edition
 from tools.course.marking.marker import Job, Marked, mark_all
+from tools.course.marking.models import Models
 from tools.course.notes import Kind, Note
 from tools.course.questions import questions
 from tools.course.sandbox.confinement import Limits, Sandbox
@@ -18,15 +18,6 @@ from tools.course.store.marks import Mark, read_marks
 from tools.course.store.records import Record
 from tools.course.submissions.cells import read_cells
 from tools.course.submissions.repair import Repaired, repair
-
-
-class ModelFails(Exception):
-    """An edition's model solution fails its own checks, or cannot be run."""
-
-    def __init__(self, name: str, cause: Note, *, is_kept: bool) -> None:
-        self.name = name
-        self.cause = cause
-        self.is_kept = is_kept  # Is it the folder's own copy, and not today's?
 
 
 class Updater:
@@ -43,7 +34,7 @@ class Updater:
         self._sandbox = sandbox
         self._limits = limits
         self._progress = progress
-        self._proven: set[str] = set()  # the fingerprints of editions whose model has passed
+        self._models = Models(sandbox, limits)
 
     def adopt(self, names: Collection[str], *, replace_kept: bool) -> None:
         """Keep today's solutions for the chapters that have none, or for all of these."""
@@ -53,7 +44,7 @@ class Updater:
         else:
             new = [name for name in names if name not in editions.versions]
         if new:
-            self._prove([editions.current(name) for name in new], is_kept=False)
+            self._models.prove([editions.current(name) for name in new])
             editions.keep_current(new)
 
     def run(self, names: Collection[str], *, force: bool) -> None:
@@ -67,7 +58,7 @@ class Updater:
         chapters = {record.assignment for record in due}
         editions = {name: self._editions.kept(name) for name in chapters}
         blanks = {name: self._editions.kept_blank(name) for name in chapters}
-        self._prove(list(editions.values()), is_kept=True)
+        self._models.prove_kept(list(editions.values()), self._editions.corrected)
         for record, repaired, marked in self._mark(due, editions, blanks):
             self._save(record, repaired, marked)
 
@@ -91,7 +82,7 @@ class Updater:
                 self._credit(record, set(), fingerprints.get(record.assignment, ""))
 
         chapters = {record.assignment for record in due}
-        self._prove([editions[name] for name in chapters], is_kept=False)
+        self._models.prove([editions[name] for name in chapters])
         blanks = {name: self._editions.current_blank(name) for name in chapters}
         for record, _, marked in self._mark(due, editions, blanks):
             if isinstance(marked, Marked):
@@ -101,19 +92,6 @@ class Updater:
     def _current_records(self, names: Collection[str]) -> list[Record]:
         records = self._course.records()
         return [r for r in records if r.assignment in names and not r.superseded]
-
-    def _prove(self, editions: list[Edition], *, is_kept: bool) -> None:
-        """Otherwise a slip, or a missing library, would give the whole class zero."""
-        editions = [each for each in editions if each.fingerprint() not in self._proven]
-        jobs = [Job(edition.solution, edition) for edition in editions]
-        results = list(mark_all(jobs, self._sandbox, self._limits))
-        for edition, marked in zip(editions, results, strict=True):
-            if isinstance(marked, Note):
-                raise ModelFails(edition.name, marked, is_kept=is_kept)
-            for position, outcome in marked.failures.items():
-                cause = replace(outcome.cause, cell=marked.notebook.cells[position].id)
-                raise ModelFails(edition.name, cause, is_kept=is_kept)
-            self._proven.add(edition.fingerprint())
 
     def _mark(
         self,
