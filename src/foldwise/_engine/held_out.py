@@ -37,6 +37,17 @@ class _Gathered:
     cautions: list[Caution] = field(default_factory=list)
 
 
+@dataclass(frozen=True, kw_only=True, eq=False)
+class _Predicted:
+    """The same once every split is done, end to end, so that the pieces can be freed."""
+
+    tested: Positions
+    train_sizes: Positions
+    test_sizes: Positions
+    predictions: Array
+    cautions: list[Caution]
+
+
 def score_splits(
     refitter: Refitter,
     plan: Plan,
@@ -47,14 +58,14 @@ def score_splits(
 ) -> Run:
     """Predict and score every split. Each caution about the fitting goes to `on_caution`."""
     with progress_bar(plan.count, progress) as bar:
-        gathered = _predict_splits(refitter, plan, n_jobs, bar)
-    for caution in dict.fromkeys(refitter.cautions + gathered.cautions):
+        predicted = _predict_splits(refitter, plan, n_jobs, bar)
+    for caution in dict.fromkeys(refitter.cautions + predicted.cautions):
         on_caution(caution)
-    record = _make_record(refitter.problem, gathered, plan.repeats)
+    record = _make_record(refitter.problem, predicted, plan.repeats)
     return Run(loss=refitter.loss.name, record=record)
 
 
-def _predict_splits(refitter: Refitter, plan: Plan, n_jobs: int | None, bar: Any) -> _Gathered:
+def _predict_splits(refitter: Refitter, plan: Plan, n_jobs: int | None, bar: Any) -> _Predicted:
     """Take a shortcut wherever there is one, and refit the other splits."""
     gathered = _Gathered()
     shortcut = find_shortcut(refitter, plan)
@@ -68,7 +79,14 @@ def _predict_splits(refitter: Refitter, plan: Plan, n_jobs: int | None, bar: Any
         gathered.predictions[fit.number] = fit.predictions
         gathered.cautions.extend(fit.cautions)
         bar.update()
-    return gathered
+    in_order = [gathered.predictions[number] for number in sorted(gathered.predictions)]
+    return _Predicted(
+        tested=np.concatenate(gathered.tested),
+        train_sizes=np.concatenate(gathered.train_sizes),
+        test_sizes=np.concatenate(gathered.test_sizes),
+        predictions=np.concatenate(in_order),
+        cautions=gathered.cautions,
+    )
 
 
 def _splits_to_refit(
@@ -103,19 +121,18 @@ def _take_shortcut(shortcut: Shortcut, batch: Batch, gathered: _Gathered) -> lis
     return np.flatnonzero(split_in_doubt).tolist()
 
 
-def _make_record(problem: Problem, gathered: _Gathered, repeats: int) -> Record:
+def _make_record(problem: Problem, predicted: _Predicted, repeats: int) -> Record:
     rows = problem.rows
-    tested = np.concatenate(gathered.tested)
-    in_order = [gathered.predictions[number] for number in sorted(gathered.predictions)]
-    predictions, losses = _predictions_and_losses(problem, tested, np.concatenate(in_order))
+    tested = predicted.tested
+    predictions, losses = _predictions_and_losses(problem, tested, predicted.predictions)
     _require_finite(losses, tested, rows)
     return Record(
         tested=tested,
         predictions=predictions,
         losses=losses,
         weights=None if rows.weights is None else rows.weights[tested],
-        train_sizes=np.concatenate(gathered.train_sizes).reshape(repeats, -1),
-        test_sizes=np.concatenate(gathered.test_sizes).reshape(repeats, -1),
+        train_sizes=predicted.train_sizes.reshape(repeats, -1),
+        test_sizes=predicted.test_sizes.reshape(repeats, -1),
         y=rows.y.copy(),
         index=rows.index,
         output=problem.output,

@@ -13,9 +13,14 @@ Parts: TypeAlias = dict[str, Any]
 
 def parts_of(estimator: Any, prefix: str = "") -> Parts:
     """Every estimator that fitting this one may fit, itself included."""
+    return parts_among(estimator, parameters(estimator), prefix)
+
+
+def parts_among(estimator: Any, its_parameters: Mapping[str, Any], prefix: str = "") -> Parts:
+    """`parts_of`, for a caller that has already listed the parameters, which is slow."""
     found = {prefix: estimator}
     candidates = {}
-    for name, value in parameters(estimator).items():
+    for name, value in its_parameters.items():
         path = f"{prefix}{name}__"
         found[path] = value
         if name.endswith(("param_grid", "param_distributions")):
@@ -33,10 +38,13 @@ def wrappers_of(path: str, parts: Parts) -> list[Any]:
     return [part for above, part in parts.items() if above != path and path.startswith(above)]
 
 
-def unseeded_parameters(estimator: Any) -> list[str]:
+def unseeded_among(its_parameters: Mapping[str, Any]) -> list[str]:
     """The names of the ``random_state`` parameters, at any depth, that are None."""
-    seeds = parameters(estimator, "random_state")
-    return [name for name, seed in seeds.items() if seed is None]
+    return [
+        name
+        for name, value in its_parameters.items()
+        if value is None and name.split("__")[-1] == "random_state"
+    ]
 
 
 def _grid_values(grids: Any) -> Iterator[Any]:

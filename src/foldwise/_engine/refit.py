@@ -10,12 +10,17 @@ from sklearn.utils import _safe_indexing
 
 from foldwise._advice import Caution
 from foldwise._engine.inner_splits import search_settings
-from foldwise._engine.parts import parts_of, unseeded_parameters
+from foldwise._engine.parts import parts_among, unseeded_among
 from foldwise._engine.problem import Problem
 from foldwise._engine.search_cautions import blind_searches
 from foldwise._engine.searches import find_searches
 from foldwise._input.arguments import Array, Positions, Seed, is_integer
-from foldwise._input.estimators import is_classification, is_pairwise, weight_keyword
+from foldwise._input.estimators import (
+    is_classification,
+    is_pairwise,
+    parameters,
+    weight_keyword,
+)
 from foldwise._input.rows import Rows
 from foldwise._scoring.measure import Needs
 
@@ -56,13 +61,14 @@ class Refitter:
         self.generator = np.random.default_rng(rng)
         # Drawn even if nothing is refitted, so that the generator ends in the same state.
         self._seed = int(self.generator.integers(2**63))
-        self._unseeded = [] if rng is None else unseeded_parameters(self.estimator)
+        its_parameters = parameters(self.estimator)
+        self._unseeded = [] if rng is None else unseeded_among(its_parameters)
         self._is_pairwise = is_pairwise(self.estimator)
 
         # A list or generator of splits has no rule to imitate, and is not sent to workers.
         has_rule = is_integer(outer) or hasattr(outer, "split")
         self._outer = outer if has_rule else []
-        parts = parts_of(self.estimator)
+        parts = parts_among(self.estimator, its_parameters)
         self._has_search = any(hasattr(part, "cv") for part in parts.values())
         found = find_searches(parts, outer, self.rows)
         self.searches = found.to_be_given_splits

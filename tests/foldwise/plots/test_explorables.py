@@ -45,6 +45,7 @@ def stored(figure):
 
 @pytest.mark.parametrize("make", [curves, viewer])
 def test_one_output_has_html_and_a_still_and_leaves_no_second_figure(make):
+    plt.close("all")
     shown, _ = DisplayFormatter().format(make())
     assert set(shown) == {"text/plain", "text/html", "image/png"}
     assert shown["text/html"] == make()._repr_html_()
