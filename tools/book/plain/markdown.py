@@ -22,7 +22,6 @@ MARKS = {
     "emphasis": ("*", "*"),
     "footnote_reference": ("<sup>", "</sup>"),
     "literal_emphasis": ("*", "*"),
-    "literal_strong": ("**", "**"),
     "strong": ("**", "**"),
     "subscript": ("<sub>", "</sub>"),
     "superscript": ("<sup>", "</sup>"),
@@ -125,6 +124,10 @@ class Writer:
         text = node.astext().replace("\n", " ")
         fence = _fence(text, 1)
         return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+
+    def _inline_literal_strong(self, node: nodes.Element) -> str:
+        """A parameter's name. As code, one such as `**specs` is not taken for markup."""
+        return f"**{self._inline_literal(node)}**"
 
     def _inline_math(self, node: nodes.Element) -> str:
         tex = _one_line(node.astext())
