@@ -22,7 +22,7 @@ MARKS = {
     "emphasis": ("*", "*"),
     "footnote_reference": ("<sup>", "</sup>"),
     "literal_emphasis": ("*", "*"),
-    "strong": ("**", "**"),
+    "literal_strong": ("**", "**"),
     "subscript": ("<sub>", "</sub>"),
     "superscript": ("<sup>", "</sup>"),
     "title_reference": ("*", "*"),
@@ -125,9 +125,11 @@ class Writer:
         fence = _fence(text, 1)
         return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
 
-    def _inline_literal_strong(self, node: nodes.Element) -> str:
-        """A parameter's name. As code, one such as `**specs` is not taken for markup."""
-        return f"**{self._inline_literal(node)}**"
+    def _inline_strong(self, node: nodes.Element) -> str:
+        # Unless it is code, a parameter such as `**specs` looks like markup that has failed.
+        is_starred = node.astext().startswith("*")
+        words = self._inline_literal(node) if is_starred else self.phrase(node)
+        return f"**{words}**"
 
     def _inline_math(self, node: nodes.Element) -> str:
         tex = _one_line(node.astext())
