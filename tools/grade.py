@@ -3,6 +3,7 @@
 import argparse
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 from tools.course.errors import GradingError
@@ -62,6 +63,8 @@ def main() -> None:
         replace_exercises=given.replace_exercises,
         unconfined=given.unconfined,
     )
+    # After Ctrl-C, joblib would advise on the notebooks that it had yet to run.
+    warnings.filterwarnings("ignore", module="joblib.parallel")
     try:
         grade(_path(given.submissions), given.out, options)
     except (GradingError, OSError) as error:

@@ -1,9 +1,11 @@
 """One run of the grader, step by step."""
 
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from tools.course.cases.bank import Bank
 from tools.course.classlist import ClassList, read_class_list
@@ -24,12 +26,13 @@ from tools.course.export import (
 from tools.course.git import keep_out_of_git
 from tools.course.marking.models import ModelFails
 from tools.course.marking.roster import Roster
-from tools.course.notes import Kind, Status
+from tools.course.notes import Kind
 from tools.course.questions import Question
 from tools.course.sandbox.confinement import Limits, Sandbox, Unconfined
 from tools.course.sandbox.probe import proven_sandbox
 from tools.course.secret import holder_of, secret_path
 from tools.course.store import guards
+from tools.course.store.corrections import apply_corrections
 from tools.course.store.course import Course
 from tools.course.store.editions import Editions
 from tools.course.store.intake import Intake
@@ -68,8 +71,16 @@ class _Inputs:
     problems: list[Problem]
     chapters: list[str]  # those to bring up to date
     assignment: Coursework | None
-    total: Coursework | None  # what a student's total is out of, where each has one row
+    counted: Coursework | None  # what a student's total is out of, where each has one row
     class_list: ClassList | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Results:
+    graded: list[Graded]
+    problems: list[Problem]
+    roster: Roster
+    banks: dict[str, Bank]  # by chapter, where its own case is set
 
 
 def grade(submissions: Path, out: Path, options: Options) -> None:
@@ -80,20 +91,35 @@ def grade(submissions: Path, out: Path, options: Options) -> None:
     sandbox = _sandbox([out, options.source, Path.home(), *inputs.private], options)
 
     # Nothing has been written until here.
-    migrate(course)
-    (out / ".gitignore").write_text("*\n")
-    _hide_from_git(inputs, options)
-    _read_sheets(course, inputs)
-    upload.withdraw(course)
-    if inputs.assignment:
-        guards.record_assignment(course, inputs.assignment)
+    with _locked(out):
+        migrate(course)
+        _hide_from_git(out, inputs, options)
+        _read_sheets(course, inputs)
+        upload.withdraw(course)
+        if inputs.assignment:
+            guards.record_assignment(course, inputs.assignment)
+        try:
+            _mark(course, inputs, sandbox, options)
+        except ModelFails as error:
+            raise GradingError(_why_nothing_was_graded(error, out)) from None
+        # Once more, for whatever was typed into them in the meantime.
+        _read_sheets(course, inputs)
+        results = _results(course, inputs, options)
+        _export(course, results, inputs, options)
+
+
+@contextmanager
+def _locked(out: Path) -> Iterator[None]:
+    out.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(out / ".lock")
     try:
-        _mark(course, inputs, sandbox, options)
-    except ModelFails as error:
-        raise GradingError(_why_nothing_was_graded(error, out)) from None
-    # Once more, for whatever was typed into them in the meantime.
-    _read_sheets(course, inputs)
-    _export(course, inputs, options)
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise GradingError(f"Another run is grading into {out}. Wait for it to end.") from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def _read_inputs(folder: Path, course: Course, options: Options) -> _Inputs:
@@ -109,36 +135,36 @@ def _read_inputs(folder: Path, course: Course, options: Options) -> _Inputs:
     guards.check_assignment(course, work, folder)
 
     catalogue = Catalogue(options.source)
-    in_total = []  # the chapters that one total may be made of
+    chapters_set = []  # the chapters that one total may be made of
     if work:
-        in_total = list(work.questions)
+        chapters_set = list(work.questions)
     elif options.class_list:
-        in_total = catalogue.names
-    submissions, problems = collect(folder, catalogue, chapters=in_total, ignore=files)
+        chapters_set = catalogue.names
+    submissions, problems = collect(folder, catalogue, chapters=chapters_set, ignore=files)
     if not submissions and not problems:
         raise GradingError(f"There are no submissions in {folder}.")
     if work:
         guards.check_secret(course, work, options.assignment, submissions)
 
     sent = {submission.assignment for submission in submissions}
-    total = work
+    counted = work
     class_list = None
     if options.class_list:
-        total = work or _sole_chapter(sent | course.chapters(), every)
+        counted = work or _sole_chapter(sent | course.chapters(), every)
         class_list = read_class_list(
             options.class_list,
-            title=total.title,
-            column=options.column or total.column,
-            maximum=options.maximum or total.maximum,
+            title=counted.title,
+            column=options.column or counted.column,
+            maximum=options.maximum or counted.maximum,
         )
     return _Inputs(
         folder=folder,
         private=[folder, *files],
         submissions=submissions,
         problems=problems,
-        chapters=sorted(sent | (course.chapters() & set(in_total))),
+        chapters=sorted(sent | (course.chapters() & set(chapters_set))),
         assignment=work,
-        total=total,
+        counted=counted,
         class_list=class_list,
     )
 
@@ -157,7 +183,8 @@ def _sandbox(private: list[Path], options: Options) -> Sandbox:
     return Unconfined() if options.unconfined else proven_sandbox(private)
 
 
-def _hide_from_git(inputs: _Inputs, options: Options) -> None:
+def _hide_from_git(out: Path, inputs: _Inputs, options: Options) -> None:
+    (out / ".gitignore").write_text("*\n")
     keep_out_of_git(inputs.folder)
     if options.class_list:
         keep_out_of_git(options.class_list)
@@ -167,7 +194,7 @@ def _hide_from_git(inputs: _Inputs, options: Options) -> None:
 
 def _read_sheets(course: Course, inputs: _Inputs) -> None:
     manual_entries.read_sheet(course)
-    if inputs.total:
+    if inputs.counted:
         matches.read_sheet(course, inputs.class_list)
 
 
@@ -177,11 +204,11 @@ def _mark(course: Course, inputs: _Inputs, sandbox: Sandbox, options: Options) -
     updater.adopt(inputs.chapters, replace_kept=options.replace_exercises)
     Intake(course, editions, inputs.folder).take_in(inputs.submissions, inputs.problems)
     updater.run(inputs.chapters, force=options.force)
-    for name in updater.apply_corrections(inputs.chapters):
+    for name in apply_corrections(course, editions, updater, inputs.chapters):
         options.say(
-            f"The solutions of {name} have changed since this folder first graded it. An "
-            "answer earns its marks if it passes either form of its check. To judge by the new "
-            "exercises alone, add --replace-exercises."
+            f"The solutions of {name} have changed since this folder first graded it. A "
+            "mended check adds marks, and nothing else applies. To judge by the new exercises "
+            "alone, add --replace-exercises."
         )
 
 
@@ -200,19 +227,14 @@ def _why_nothing_was_graded(error: ModelFails, out: Path) -> str:
     return message
 
 
-def _export(course: Course, inputs: _Inputs, options: Options) -> None:
+def _results(course: Course, inputs: _Inputs, options: Options) -> _Results:
+    """Match the senders to the class list, and then judge the own cases by their ids."""
     graded = read_graded(course)
     problems = [problem for listed in course.problems().values() for problem in listed]
     roster = Roster(inputs.class_list, course.load("matches"), rows.files(graded, problems))
-    if inputs.total:
-        matches.write_sheet(course, roster)
-
     banks = _banks(inputs.assignment, options)
     graded = mark_cases(course, graded, banks, roster)
-    manual_sheet.write_sheet(course, graded)
-    for failure in feedback.write_pages(course, graded, banks, show_hidden=options.show_hidden):
-        options.say(failure)
-    _write_marks(course, inputs, graded, problems, roster, options)
+    return _Results(graded=graded, problems=problems, roster=roster, banks=banks)
 
 
 def _banks(work: Coursework | None, options: Options) -> dict[str, Bank]:
@@ -223,35 +245,23 @@ def _banks(work: Coursework | None, options: Options) -> dict[str, Bank]:
     return {name: Bank(name, work.secret) for name in work.cases}
 
 
-def _write_marks(
-    course: Course,
-    inputs: _Inputs,
-    graded: list[Graded],
-    problems: list[Problem],
-    roster: Roster,
-    options: Options,
-) -> None:
-    say = options.say
+def _export(course: Course, results: _Results, inputs: _Inputs, options: Options) -> None:
     out = course.root.parent
-    file_rows = rows.by_file(graded, problems)
-    if inputs.total:
-        students = totals.by_student(file_rows, inputs.total, roster)
-        sheet = marks_sheet.of_students(students, inputs.total)
+    manual_sheet.write_sheet(course, results.graded)
+    lines = feedback.write_pages(
+        course, results.graded, results.banks, show_hidden=options.show_hidden
+    )
+    file_rows = rows.by_file(results.graded, results.problems)
+    if inputs.counted is None:
+        lines += marks_sheet.write(course, marks_sheet.of_files(file_rows))
     else:
-        sheet = marks_sheet.of_files(file_rows)
-    if kept := marks_sheet.write(course, sheet):
-        say(
-            f"marks.csv had been edited, and is kept as {kept.name}. Enter marks in manual.csv."
-        )
-    counts = Counter(row["status"] for row in sheet.rows)
-    tally = ", ".join(f"{count} {status}" for status, count in sorted(counts.items()))
-    say(f"{out / 'marks.csv'}: {tally}")
-
-    if inputs.class_list:
-        name = options.class_list.name
-        for line in upload.write(course, name, inputs.class_list, students, inputs.total):
-            say(line)
-    if counts[Status.PROVISIONAL]:
-        say(f"Read the notes, enter any marks in {out / 'manual.csv'}, and run this again.")
-    if roster.doubts:
-        say(f"Senders in doubt: {roster.doubts}. Identify them in {out / 'matches.csv'}.")
+        matches.write_sheet(course, results.roster)
+        students = totals.by_student(file_rows, inputs.counted, results.roster)
+        lines += marks_sheet.write(course, marks_sheet.of_students(students, inputs.counted))
+        if inputs.class_list:
+            name = options.class_list.name
+            lines += upload.write(course, name, inputs.class_list, students, inputs.counted)
+    if doubts := results.roster.doubts:
+        lines.append(f"Senders in doubt: {doubts}. Identify them in {out / 'matches.csv'}.")
+    for line in lines:
+        options.say(line)

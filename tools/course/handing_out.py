@@ -110,7 +110,7 @@ def _check_secret(work: Coursework, assignment: Path) -> None:
         ]
         removed = "its line" if holder == assignment else "that file"
         raise GradingError(
-            f"Students could guess the secret in {holder}. Delete "
+            f"The secret in {holder} is not a random token, so students could guess it. Delete "
             f"{removed}, see that the exercises include "
             f"{', '.join(cases)}, and a strong one will be made. But if a class already has "
             "this hand-out, keep the secret until their work is marked."

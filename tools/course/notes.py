@@ -89,6 +89,11 @@ class Kind(StrEnum):
     STRAY_TEXT = auto()
     ABSENT = auto()
     HINDERED = auto()  # and a cause
+    PASSED_AT_HOME = auto()  # and a cause
+    PASSES_CHANGED = auto()
+    ANSWERED_ELSEWHERE = auto()  # file
+    SEVERAL_REPORTS = auto()
+    UNREAD_REPORT = auto()
     OTHER_CASES = auto()
     NO_ID = auto()
     RIGHT_FOR_ANOTHER = auto()  # id

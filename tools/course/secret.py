@@ -5,6 +5,7 @@ the hand-out makes the secret itself, and keeps it in a file beside the assignme
 """
 
 import os
+import re
 import secrets
 from pathlib import Path
 
@@ -14,9 +15,8 @@ from tools.course.errors import GradingError
 from tools.course.git import keep_out_of_git
 
 RANDOM_BYTES = 16
-# zxcvbn flatters phrases: it gives some of four or five common words 1e21 guesses.
-MIN_GUESSES = 1e24
-MAX_JUDGED = 72  # characters, which is zxcvbn's own limit
+TOKEN = re.compile(r"[0-9a-fA-F]{32,64}")
+MIN_GUESSES = 1e20
 
 
 def secret_path(assignment: Path) -> Path:
@@ -53,4 +53,5 @@ def make_secret(assignment: Path) -> str:
 
 
 def is_strong(secret: str) -> bool:
-    return zxcvbn(secret[:MAX_JUDGED])["guesses"] >= MIN_GUESSES
+    """Only a random token is. No program can tell how easily a phrase would be guessed."""
+    return bool(TOKEN.fullmatch(secret)) and zxcvbn(secret)["guesses"] >= MIN_GUESSES

@@ -33,6 +33,15 @@ def sd_of_average(a, b, r):
     open("seen", "a").write(str(seen))
     return (a + b / r) ** 0.5
 """
+WRAPS = """
+class Column:
+    def __init__(self, value):
+        self.value = value
+    def __array__(self, dtype=None, copy=None):
+        return np.array(self.value)
+def sd_of_average(a, b, r):
+    return Column((a + b / r) ** 0.5)
+"""
 TELLS = """
 def sd_of_average(a, b, r):
     if r == 25:
@@ -57,6 +66,12 @@ def two_pictures():
     pictured(c.cell(notebook, "review"), RED)
     c.insert(notebook, "review", pictured(new_markdown_cell(), BLUE))
     return c.insert(notebook, "title", pictured(new_markdown_cell(), BLUE))
+
+
+def passed_at_home(notebook):
+    line = {"output_type": "stream", "name": "stdout", "text": "the check passes."}
+    c.cell(notebook, "sd-check").outputs = [line]
+    return notebook
 
 
 def files():
@@ -89,6 +104,20 @@ def files():
             coded(sd=HOARDS), "needed-check", "print(seen, *open('seen'))"
         ),
         "tells.ipynb": coded(sd=TELLS),
+        "captures.ipynb": c.insert(
+            coded(sd=THROUGH.format("spread")),
+            "setup",
+            f"%%capture\nimport absent\n{HELPER.format('spread')}",
+        ),
+        "runs/work.ipynb": coded(sd="%run mine.py\n" + THROUGH.format("spread")),
+        "runs/mine.py": f"import absent\n{HELPER.format('spread')}".encode(),
+        "backwards.ipynb": c.insert(
+            coded(sd=THROUGH.format("spread")), "needed-check", HELPER.format("spread")
+        ),
+        "older.ipynb": passed_at_home(coded(sd="def sd_of_average(*a):\n    return np.in1d")),
+        "column.ipynb": coded(sd=WRAPS),
+        "drafts/answers.ipynb": coded(),
+        "drafts/draft.ipynb": coded(se=c.cell(c.released(), "se").source),
         "pictures.ipynb": two_pictures(),
     }
 
@@ -120,6 +149,12 @@ def graded_row(out, student):
         ("borrows", "provisional", "0 3 3", "No module named 'helpers'"),
         ("colab", "provisional", "0 3 3", "No module named 'google"),
         ("reads", "provisional", "0 3 3", "An added cell: FileNotFoundError"),
+        ("captures", "provisional", "0 3 3", "No module named 'absent'"),
+        ("runs", "provisional", "0 3 3", "No module named 'absent'"),
+        ("backwards", "provisional", "0 3 3", "name 'spread' is not defined"),
+        ("older", "provisional", "0 3 3", "had passed when the notebook was saved"),
+        ("column", "final", "2 3 3", ""),
+        ("drafts", "provisional", "2 0 3", "Q2 is answered otherwise in drafts/answers.ipynb"),
         ("mounts", "final", "0 3 3", ""),
         ("patches", "final", "0 0 3", ""),
         ("equals", "final", "2 3 0", ""),

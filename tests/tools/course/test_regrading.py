@@ -5,6 +5,7 @@ import shutil
 
 import nbformat
 import pytest
+from filelock import FileLock
 from nbformat.v4 import new_code_cell
 
 from tests.tools.course import classroom as c
@@ -179,6 +180,14 @@ def test_a_corrected_check_gives_marks_for_as_long_as_it_stands(desk):
     assert desk.result() == ("final", ["0", "3", "3", "3"])
 
 
+def test_an_answer_that_suits_only_a_changed_question_is_held_for_a_look(desk):
+    c.enter(desk.out, "a", "Q1", mark="")
+    edit_check(desk, "sd-task", "## 3.1 The SD of the average\n\nTake R to be 1.")
+    edit_check(desk, "sd-check", "assert sd_of_average(0, 4, 1) == 2")
+    desk.grade()
+    assert desk.result() == ("provisional", ["0", "3", "3", "3"])
+
+
 def test_a_kept_check_that_no_longer_works_gives_way_to_todays(desk):
     kept = desk.out / "course/solutions" / c.THREE / desk.solution.name
     kept.write_text(kept.read_text("utf-8").replace("== 58", "== 59"), "utf-8")
@@ -237,10 +246,41 @@ def test_a_mark_emptied_in_a_sheet_that_was_left_open_is_not_final(desk):
     for _ in range(2):
         desk.grade()
         assert desk.result() == ("provisional", ["1", "0", "3", "3"])
-    assert "Q2 has a mark that manual.csv no longer showed" in c.row_of(desk.out, "a")["notes"]
+    assert (
+        "Q2 has a mark or comment that manual.csv no longer showed"
+        in c.row_of(desk.out, "a")["notes"]
+    )
     c.enter(desk.out, "a", "Q2", mark="")
     desk.grade()
     assert desk.result() == MARKED
+
+
+def test_an_old_sheet_cannot_bring_back_a_mark_or_hide_a_comment(desk):
+    c.enter(desk.out, "a", "Q4", mark="1")
+    old = desk.sheet.read_bytes()
+    desk.grade()
+    c.enter(desk.out, "a", "Q4", mark="2")
+    c.enter(desk.out, "a", "Q2", comment="Too harsh.")
+    desk.grade()
+    desk.sheet.write_bytes(old)
+    desk.grade()
+    assert desk.result() == ("provisional", ["1", "3", "3", "2"])
+    assert [row["question"] for row in c.table(desk.sheet) if row["recheck"]] == ["Q4", "Q2"]
+
+
+def test_a_sheet_that_is_kept_open_can_go_on_being_filled_in(desk):
+    c.enter(desk.out, "a", "Q4", mark="1")
+    still_open = desk.sheet.read_bytes()
+    desk.grade()
+    desk.sheet.write_bytes(still_open)
+    c.enter(desk.out, "a", "Q4", mark="2")
+    desk.grade()
+    assert desk.result() == ("final", ["1", "3", "3", "2"])
+
+
+def test_two_runs_cannot_share_a_folder(desk):
+    with FileLock(desk.out / ".lock"), pytest.raises(GradingError, match="Another run"):
+        desk.grade()
 
 
 def test_emptying_a_mark_withdraws_it(desk):
@@ -278,7 +318,7 @@ def test_the_sheet_is_read_as_a_continental_spreadsheet_saves_it(desk):
         ({"key": ""}, "matches no answer"),
         *(
             ({column: "2"}, f"row 2 .* under '{column}': 2 does not belong")
-            for column in ("automatic", "out_of", "recheck", "note", "answer", "guide")
+            for column in ("automatic", "out_of", "recheck", "note", "answer", "guide", "id")
         ),
         ({"mark": "", "comment": "2"}, "under 'comment': 2 does not belong"),
         ({"recheck": "Well done"}, "under 'recheck'"),

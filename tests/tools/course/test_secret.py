@@ -66,7 +66,14 @@ def test_no_secret_is_made_where_no_own_case_is_set(tmp_path):
 
 @pytest.mark.parametrize(
     "secret",
-    ["cat", 2026, "put four random words here", "correct horse battery staple", "ab" * 40],
+    [
+        "cat",
+        2026,
+        "put four random words here",
+        "correct horse battery staple",
+        "ab" * 20,
+        "Week 3 Statistics 2027 Spring Semester",
+    ],
 )
 def test_a_weak_secret_is_refused_by_the_hand_out_and_still_read_for_grading(tmp_path, secret):
     week = c.assignment(tmp_path, ["3"], secret=secret)

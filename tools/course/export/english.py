@@ -75,6 +75,11 @@ DOUBTS = {
     ),
     Kind.ABSENT: "is not in this notebook at all. Was it handed out?",
     Kind.HINDERED: "could not run here as it may have for the student.",
+    Kind.PASSED_AT_HOME: "fails a check that it had passed when the notebook was saved.",
+    Kind.PASSES_CHANGED: "passes only the check of the question as it has since been changed.",
+    Kind.ANSWERED_ELSEWHERE: "is answered otherwise in {file}, which was not graded.",
+    Kind.SEVERAL_REPORTS: "has more than one report, and they disagree.",
+    Kind.UNREAD_REPORT: "has a report that could not be read.",
     Kind.OTHER_CASES: (
         "was worked on other cases: the book's own copy, or those of another secret."
     ),
@@ -90,8 +95,8 @@ DOUBTS = {
     Kind.AWAITED: "awaits a mark.",
     Kind.ANSWER_CHANGED: "has changed since it was marked.",
     Kind.DISPUTED: (
-        "has a mark that manual.csv no longer showed, perhaps because it was left open. "
-        "Empty the mark to withdraw it, or its recheck cell to confirm it."
+        "has a mark or comment that manual.csv no longer showed, perhaps because it was left "
+        "open. Change or empty what is wrong, or empty its recheck cell to confirm it."
     ),
     Kind.OVER_MAXIMUM: "is now worth less than its mark.",
 }

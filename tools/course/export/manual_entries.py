@@ -23,6 +23,7 @@ from tools.course.store.records import Record
 NEEDED = ["mark", "comment", "recheck", "key"]
 # The grader writes words under these, or nothing.
 WORDED_COLUMNS = ["question", "recheck", "note", "guide"]
+MISPLACED = "does not belong here. Type a mark under 'mark'"
 
 
 class _Mistake(Exception):
@@ -58,6 +59,30 @@ class _Entry:
     def is_edited(self) -> bool:
         return self.has_new_score or self.has_new_comment or self.confirms
 
+    @property
+    def fingerprint(self) -> str:
+        return digest(self.key.cell, self.key.mark, score_digest(self.score))
+
+    @property
+    def is_replayed(self) -> bool:
+        """Was this very mark taken from an old sheet before, and has it been changed since?"""
+        held = score_digest(self.mark.manual)
+        is_outdated = held not in (self.key.mark, score_digest(self.score))
+        return is_outdated and self.fingerprint in self.record.entered
+
+    @property
+    def contradicts(self) -> bool:
+        """Does the row differ from the gradebook, where nothing shows that it is the newer?"""
+        mark_differs = score_digest(self.score) != score_digest(self.mark.manual)
+        comment_differs = comment_digest(self.comment) != comment_digest(self.mark.comment)
+        old_mark = mark_differs and (self.is_replayed or not self.has_new_score)
+        return old_mark or (comment_differs and not self.has_new_comment)
+
+    @property
+    def settles(self) -> bool:
+        """Was it edited by someone who saw the dispute?"""
+        return self.key.recheck == "1" and self.is_edited
+
 
 Answers = dict[tuple[str, str, str], tuple[Record, Mark]]
 
@@ -89,7 +114,7 @@ def read_sheet(course: Course) -> None:
             _enter(entry, book)
         book.db.commit()
     for entry in entries.values():
-        _update_dispute(entry, course)
+        _remember(entry, course)
 
 
 def _read_row(row: SheetRow, answers: Answers) -> _Entry | None:
@@ -131,7 +156,17 @@ def _check_columns(cells: dict[str, str], entry: _Entry) -> None:
     for column, shown in written.items():
         typed = read_number(from_text(cells.get(column, "")))
         if typed is not None and score_digest(typed) != shown:
-            raise _Mistake(column, f"{typed:g} does not belong here. Type a mark under 'mark'")
+            raise _Mistake(column, f"{typed:g} {MISPLACED}")
+    sender = entry.record.sender
+    for column, own in [
+        ("student", sender.name),
+        ("id", sender.id),
+        ("reference", sender.reference),
+    ]:
+        # A spreadsheet rounds a long id, but never to the size of a mark.
+        typed = read_number(from_text(cells.get(column, "")))
+        if typed not in (None, read_number(own)) and typed <= entry.mark.question.points:
+            raise _Mistake(column, f"{typed:g} {MISPLACED}")
     if entry.recheck and entry.key.recheck == "0":
         raise _Mistake("recheck", "this cell is the grader's. Type words under 'comment'")
 
@@ -147,6 +182,8 @@ def _add(entry: _Entry, entries: dict[tuple[str, str, str], _Entry]) -> None:
 
 
 def _enter(entry: _Entry, book: Gradebook) -> None:
+    if entry.is_replayed:
+        return
     if entry.has_new_score or entry.confirms:
         grade = find_grade(book, entry.record, entry.key.cell)
         if entry.has_new_score:
@@ -161,17 +198,16 @@ def _enter(entry: _Entry, book: Gradebook) -> None:
         comment.manual_comment = entry.comment or None
 
 
-def _update_dispute(entry: _Entry, course: Course) -> None:
-    differs = score_digest(entry.score) != score_digest(entry.mark.manual)
-    if differs and not entry.has_new_score:
-        is_disputed = True
-    elif entry.has_new_score or entry.confirms:
-        is_disputed = False
-    else:
-        return
+def _remember(entry: _Entry, course: Course) -> None:
+    """Record that it was taken in, and whether its question is now in dispute."""
     record = entry.record
-    others = [cell for cell in record.disputed if cell != entry.key.cell]
-    disputed = [*others, entry.key.cell] if is_disputed else others
-    if disputed != record.disputed:
-        record.disputed = disputed
+    disputed = set(record.disputed)
+    if entry.contradicts:
+        disputed.add(entry.key.cell)
+    elif entry.settles:
+        disputed.discard(entry.key.cell)
+    entered = {*record.entered, entry.fingerprint} if entry.has_new_score else record.entered
+    if (sorted(disputed), sorted(entered)) != (record.disputed, record.entered):
+        record.disputed = sorted(disputed)
+        record.entered = sorted(entered)
         course.save_record(record)

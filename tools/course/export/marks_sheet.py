@@ -1,6 +1,7 @@
 """marks.csv: a row for each student, or without an assignment for each student and chapter."""
 
 import shutil
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -91,14 +92,23 @@ def _shown(mark: Mark) -> str | float:
     return "awaiting" if mark.awaited else mark.score
 
 
-def write(course: Course, sheet: Sheet) -> Path | None:
-    """If the old sheet had been edited, keep it and return where."""
+def write(course: Course, sheet: Sheet) -> list[str]:
+    """Returns what the instructor needs to know. An old sheet that was edited is kept."""
     path = course.root.parent / "marks.csv"
-    kept = None
-    if path.exists():
-        found = digest(path.read_bytes())
-        if found != course.load("written").get("marks"):
-            kept = Path(shutil.copy(path, path.with_stem(f"marks-edited-{found}")))
+    lines = []
+    found = digest(path.read_bytes()) if path.exists() else None
+    if found not in (None, course.load("written").get("marks")):
+        kept = Path(shutil.copy(path, path.with_stem(f"marks-edited-{found}")))
+        lines.append(
+            f"marks.csv had been edited, and is kept as {kept.name}. Enter marks in manual.csv."
+        )
     write_csv(path, sheet.columns, sheet.rows)
     course.store("written", {"marks": digest(path.read_bytes())})
-    return kept
+
+    counts = Counter(row["status"] for row in sheet.rows)
+    tally = ", ".join(f"{count} {status}" for status, count in sorted(counts.items()))
+    lines.append(f"{path}: {tally}")
+    if counts[Status.PROVISIONAL]:
+        manual = path.with_name("manual.csv")
+        lines.append(f"Read the notes, enter any marks in {manual}, and run this again.")
+    return lines

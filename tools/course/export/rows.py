@@ -109,7 +109,7 @@ def _notes(graded: Graded, namesakes: list[Record]) -> list[Note]:
     not_set = {mark.question.label for mark in graded.marks if not mark.counts}
     notes = [note for note in notes if note.question not in not_set] + record.file_notes
 
-    # Only two different ids show that they are two people. Blind marking gives all one name.
+    # Namesakes who both have an id are two people. Blind marking gives everyone one name.
     others = [other.sender for other in namesakes if other is not record]
     may_be_one = any(not (other.id and record.sender.id) for other in others)
     if may_be_one and not record.sender.anonymous:

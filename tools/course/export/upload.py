@@ -27,7 +27,10 @@ def write(
 
     filled = len(marks.keys() - class_list.locked)
     count = f"{path}: marks for {filled} of {len(class_list.members)} students."
-    return [line for line in (count, class_list.describe(work.out_of), advice) if line]
+    lines = [count, class_list.describe(work.out_of), advice]
+    if drafts := [member.name for member in marks if member in class_list.drafts]:
+        lines.append(f"It marks drafts that were never submitted: {'; '.join(drafts)}.")
+    return [line for line in lines if line]
 
 
 def withdraw(course: Course) -> None:

@@ -28,6 +28,9 @@ class Step:
     hidden: bool = False
 
 
+Steps = list[tuple[Step, Callable[[], Outcome]]]
+
+
 def execute(
     notebook: NotebookNode,
     edition: Edition,
@@ -42,24 +45,29 @@ def execute(
     files = dict(own_files) | edition.files()
     fatal: dict[Step, Outcome] = {}
     for _ in range(MAX_KERNELS):
-        outcomes: dict[Step, Outcome] = {}
         with start_kernel(sandbox, limits, files) as kernel:
-            for step, action in _steps(notebook, edition, kernel):
-                if step.hidden and outcomes[Step(step.position)].failure:
-                    continue
-                try:
-                    outcomes[step] = fatal.get(step) or action()
-                except (KernelLost, Interrupted) as stop:
-                    fatal[step] = Outcome(failure=stop.cause)
-                    break
-            else:
-                return outcomes
+            outcomes = _attempt(_steps(notebook, edition, kernel), fatal)
+        if outcomes is not None:
+            return outcomes
     raise RuntimeError(f"the kernel stopped {MAX_KERNELS} times")
 
 
-def _steps(
-    notebook: NotebookNode, edition: Edition, kernel: Kernel
-) -> list[tuple[Step, Callable[[], Outcome]]]:
+def _attempt(steps: Steps, fatal: dict[Step, Outcome]) -> dict[Step, Outcome] | None:
+    """None if a step took the kernel down. That step is added to `fatal`."""
+    outcomes = dict(fatal)
+    for step, action in steps:
+        failed_visibly = step.hidden and outcomes[Step(step.position)].failure
+        if step in fatal or failed_visibly:
+            continue
+        try:
+            outcomes[step] = action()
+        except (KernelLost, Interrupted) as stop:
+            fatal[step] = Outcome(failure=stop.cause)
+            return None
+    return outcomes
+
+
+def _steps(notebook: NotebookNode, edition: Edition, kernel: Kernel) -> Steps:
     shown = []
     hidden = []
     for position in runnable(notebook):

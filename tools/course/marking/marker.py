@@ -1,13 +1,11 @@
-"""Mark the coded questions of a notebook, and say which lost marks need a look."""
+"""Mark the coded questions of a notebook, for many students at once."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import joblib
 from nbformat import NotebookNode
-from nbgrader import utils
 
-from tools.course.marking.dependencies import names, needed
 from tools.course.marking.edition import Edition
 from tools.course.marking.execute import Step, execute
 from tools.course.marking.outcome import Outcome
@@ -59,18 +57,6 @@ class Marked:
                 notes.append(self.cause(position))
         return notes
 
-    def queries(self) -> dict[str, Note]:
-        """The questions that may have failed for something other than a wrong answer."""
-        labels = labels_by_cell(self.notebook)
-        found = {}
-        for position in self.failures:
-            cell = self.notebook.cells[position]
-            culprit = self._culprit(position) if is_check(cell) else None
-            if culprit is not None:
-                label = labels[grade_id(cell)]
-                found[label] = Note(Kind.HINDERED, question=label, cause=self.cause(culprit))
-        return found
-
     def cause(self, position: int) -> Note:
         """The failure of a cell, with its question or else the cell named."""
         cell = self.notebook.cells[position]
@@ -78,35 +64,6 @@ class Marked:
         if label := labels_by_cell(self.notebook).get(grade_id(cell)):
             return replace(note, question=label)
         return replace(note, cell=ADDED_CELL if is_added(cell) else cell.id)
-
-    def _culprit(self, position: int) -> int | None:
-        """The position of the cell that may have cost this check its marks unfairly."""
-        failures = self.failures
-        outcome = failures[position]
-        if outcome.hindered:
-            return position
-        cells = self.notebook.cells
-        above = [index for index in failures if index < position and not is_check(cells[index])]
-        sources = [_student_code(cell) for cell in cells[:position]]
-        relied_on = needed(sources, names(cells[position].source).used)
-        for index in above:
-            if index in relied_on and failures[index].hindered:
-                return index
-        if not outcome.raised("NameError"):
-            return None
-        # The cell that would have defined the name may have stopped short.
-        for index in reversed(above):
-            if not failures[index].raised("SyntaxError"):
-                return index
-        # Or the answer leant on a variable of its check, which an earlier hand-out shared.
-        if outcome.failure.missing in names(cells[position].source).assigned:
-            return position
-        return None
-
-
-def _student_code(cell: NotebookNode) -> str:
-    is_own = is_added(cell) or utils.is_solution(cell)
-    return cell.source if is_own and cell.cell_type == "code" else ""
 
 
 def mark_all(jobs: Sequence[Job], sandbox: Sandbox, limits: Limits) -> Iterator[Marked | Note]:

@@ -38,6 +38,10 @@ class Report:
     def id(self) -> str:
         return self.lines.get("id", "")
 
+    @property
+    def username(self) -> str:
+        return self.id.partition("@")[0]
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -59,13 +63,13 @@ def files_opened(cells: list[NotebookNode]) -> set[str]:
 
 def judge_all(reports: Sequence[Report], bank: Bank, roster: Roster) -> list[Verdict]:
     """One chapter's reports, together: under blind marking, an id is whose alone gives it."""
-    claims = Counter(report.id for report in reports)
-    return [_judge(report, bank, roster, claims[report.id] > 1) for report in reports]
+    claims = Counter(report.username for report in reports)
+    return [_judge(report, bank, roster, claims[report.username] > 1) for report in reports]
 
 
 def _judge(report: Report, bank: Bank, roster: Roster, is_shared: bool) -> Verdict:
     if not bank.personal:
-        return _compare(report, bank)
+        return _compare(report, report.id, bank)
     sender = report.sender
     is_anonymous = roster.is_anonymous(sender)
     own_case = None if is_anonymous else roster.own_id(sender)
@@ -76,11 +80,14 @@ def _judge(report: Report, bank: Bank, roster: Roster, is_shared: bool) -> Verdi
     if report.id == PRACTICE:
         return Verdict(report, own_case, compared=False, note=Note(Kind.PRACTICE_ONLY))
     if roster.owns(sender, report.id) or (is_anonymous and not is_shared):
-        return _compare(report, bank)
+        # Each form of an id deals another table, and the student may have mixed theirs up.
+        forms = dict.fromkeys(filter(None, [report.id, report.username, own_case]))
+        verdicts = [_compare(report, form, bank) for form in forms if form != PRACTICE]
+        return next((verdict for verdict in verdicts if verdict.right), verdicts[0])
 
     if is_anonymous:
         kind = Kind.SHARED_ID
-    elif _compare(report, bank).right:
+    elif _compare(report, report.id, bank).right:
         kind = Kind.RIGHT_FOR_ANOTHER
     else:
         kind = Kind.WRONG_FOR_ANOTHER
@@ -88,8 +95,8 @@ def _judge(report: Report, bank: Bank, roster: Roster, is_shared: bool) -> Verdi
     return Verdict(report, own_case, compared=False, query=query)
 
 
-def _compare(report: Report, bank: Bank) -> Verdict:
-    _, key = bank.case(report.id)
+def _compare(report: Report, case: str, bank: Bank) -> Verdict:
+    _, key = bank.case(case)
     wrong = dict(faults(key, report.lines))
     note = None
     query = _other_cases(report, bank)
@@ -100,15 +107,15 @@ def _compare(report: Report, bank: Bank) -> Verdict:
         note = Note(Kind.WRONG_LINES, lines)
         if not query and all(_is_unclear(name, report, key) for name in wrong):
             query = Note(Kind.UNCLEAR_LINES, lines)
-    return Verdict(report, report.id, compared=True, wrong=wrong, note=note, query=query)
+    return Verdict(report, case, compared=True, wrong=wrong, note=note, query=query)
 
 
 def _is_unclear(name: str, report: Report, key: Key) -> bool:
-    """Was something typed that is neither one of the options nor one number?"""
+    """Is the line not to be found, or neither one of the options nor one number?"""
     typed = report.lines.get(tidy(name))
     part = key.parts[name]
     if not typed:
-        return False
+        return True
     if isinstance(part, Choice):
         return typed not in map(tidy, part.wrong)
     return not readings(typed)

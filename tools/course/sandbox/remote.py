@@ -6,6 +6,7 @@ back. Anything else stays where it is, and the check gets a `Remote` that stands
 
 import builtins
 import io
+import re
 from typing import Any
 
 import cloudpickle
@@ -70,7 +71,11 @@ class Bridge:
             self.outputs.add(output.kind, output.text, output.picture)
         if reply.raised:
             raise _exception(reply.raised)
-        return decode(reply.value, lambda handle, kind: Remote(self, handle, kind))
+        return decode(reply.value, self._remote)
+
+    def _remote(self, handle: int, kind: str) -> "Remote":
+        """Its class has the object's own name, which is then the one that an error gives."""
+        return type(re.sub(r"\W", "_", kind), (Remote,), {})(self, handle)
 
 
 class Remote:
@@ -79,10 +84,9 @@ class Remote:
     It has no say in any comparison: it equals only itself, and is neither true nor false.
     """
 
-    def __init__(self, bridge: Bridge, handle: int, kind: str) -> None:
+    def __init__(self, bridge: Bridge, handle: int) -> None:
         self._bridge = bridge
         self._handle = handle
-        self._kind = kind
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         return self._bridge.call(self._handle, arguments, keywords)
@@ -97,7 +101,7 @@ class Remote:
         raise TypeError(f"{self!r} is not a plain value")
 
     def __repr__(self) -> str:
-        return f"<{self._kind} object>"
+        return f"<{type(self).__name__} object>"
 
 
 class _Pickler(cloudpickle.Pickler):

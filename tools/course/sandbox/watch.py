@@ -54,18 +54,27 @@ class Watch:
         overdue = time.monotonic() - self._deadline
         if excess := self._excess():
             self.breach = excess
-            self._process.kill()
+            self._kill()
         elif overdue > GRACE:
-            self._process.kill()
+            self._kill()
         elif overdue > 0 and not self.breach:
             self.breach = Note(Kind.TIMED_OUT, {"seconds": self._limits.seconds})
             # An interrupted kernel keeps what the cell had defined. Windows can only kill.
             if os.name == "posix":
                 self._process.send_signal(signal.SIGINT)
 
+    def _family(self) -> list[psutil.Process]:
+        """Only an unconfined kernel has children. On Windows, Python itself is one."""
+        children = [] if self._scratch else self._process.children(recursive=True)
+        return [self._process, *children]
+
+    def _kill(self) -> None:
+        for process in self._family():
+            process.kill()
+
     def _excess(self) -> Note | None:
         limits = self._limits
-        if self._process.memory_info().rss > limits.memory:
+        if sum(process.memory_info().rss for process in self._family()) > limits.memory:
             return Note(Kind.OUT_OF_MEMORY, {"gigabytes": limits.memory / 1e9})
         if self._scratch is None:
             return None

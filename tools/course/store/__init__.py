@@ -6,7 +6,8 @@ gradebook   the marks and comments, in nbgrader's database
 editions    the solutions by which this folder's work is judged
 intake      takes in submissions, and chooses among a student's attempts
 updating    has those that need it marked, and keeps each as a `marked_notebook`
-own_cases   does the same for own cases, on every run
+corrections tries lost marks again, on solutions that have changed since
+own_cases   judges own cases, on every run
 marks       all of that read back as plain values, for `export`
 migrations  brings an earlier format up to date
 guards      what may be graded into a folder

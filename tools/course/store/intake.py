@@ -6,13 +6,14 @@ from pathlib import Path, PurePosixPath
 
 from tools.course.digests import digest
 from tools.course.notes import Kind, Note, Status
+from tools.course.questions import answer, questions
 from tools.course.store.course import Course
 from tools.course.store.editions import Editions
 from tools.course.store.records import Record
 from tools.course.submissions.cells import read_cells
 from tools.course.submissions.collect import Problem, Submission
 from tools.course.submissions.names import senders
-from tools.course.submissions.repair import repair
+from tools.course.submissions.repair import Repaired, repair
 
 Whose = tuple[str, str]  # a student's key, and a chapter
 
@@ -64,12 +65,33 @@ class Intake:
             latest.notes.append(Note(Kind.SENT_OFTEN, {"times": len(sent)}))
         if not _is_late(latest) and any(map(_is_late, earlier)):
             latest.notes.append(Note(Kind.ANOTHER_WAS_LATE))
-        self._store(latest, old)
+        self._store(latest, old, self._rivals(latest, earlier))
         return [_passed_over(each, latest.file, digest(latest.data)) for each in earlier]
 
-    def _is_blank(self, submission: Submission) -> bool:
+    def _rivals(self, chosen: Submission, others: list[Submission]) -> dict[str, str]:
+        """By question, a file with another answer. Only a platform's record rules one out."""
+        unordered = [
+            each for each in others if each.sender.attempt[0] == chosen.sender.attempt[0]
+        ]
+        if not unordered:
+            return {}
+        blank = self._editions.kept_blank(chosen.assignment)
+        graded = self._repaired(chosen).notebook
+        rivals = {}
+        for other in unordered:
+            notebook = self._repaired(other).notebook
+            for question in questions(blank):
+                known = (answer(blank, question), answer(graded, question))
+                if answer(notebook, question) not in known:
+                    rivals[question.label] = other.file
+        return rivals
+
+    def _repaired(self, submission: Submission) -> Repaired:
         released = self._editions.kept_blank(submission.assignment)
-        return repair(read_cells(submission.data), released).blank
+        return repair(read_cells(submission.data), released)
+
+    def _is_blank(self, submission: Submission) -> bool:
+        return self._repaired(submission).blank
 
     def _prevails(self, old: Record, new: Submission) -> bool:
         """Neither a blank copy nor an earlier one, from another folder, undoes a stored one."""
@@ -84,7 +106,7 @@ class Intake:
             record.file_notes.append(Note(Kind.GONE))
             self._course.save_record(record)
 
-    def _store(self, new: Submission, old: Record | None) -> None:
+    def _store(self, new: Submission, old: Record | None, rivals: dict[str, str]) -> None:
         file_digest = digest(new.data)
         own_files = dict(sorted(new.own_files.items()))
         own_files_digest = digest(*own_files, *own_files.values()) if own_files else ""
@@ -102,7 +124,9 @@ class Intake:
                 replaced=[*old.replaced, old.file_digest] if old else [],
                 notes=[Note(Kind.INTERRUPTED)],
                 disputed=old.disputed if old else [],
+                entered=old.entered if old else [],
             )
+        record.rivals = rivals
         if record.own_files_digest != own_files_digest:
             record.own_files_digest = own_files_digest
             record.version = ""
@@ -158,7 +182,9 @@ def _reconcile(records: list[Record], submissions: list[Submission]) -> None:
         if same := present.get((record.assignment, record.file, record.file_digest)):
             record.sender = same.student
             order = same.order
-        standing[record.ids] = (not record.superseded, not record.blank, order)
+        is_current = not record.superseded
+        has_answers = not record.blank
+        standing[record.ids] = (is_current, has_answers, order)
         attempts[record.sender.key, record.assignment].append(record)
     for sent in attempts.values():
         *earlier, latest = sorted(sent, key=lambda record: standing[record.ids])

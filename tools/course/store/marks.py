@@ -72,6 +72,11 @@ def read_graded(course: Course) -> list[Graded]:
         ]
 
 
+def coded_marks(course: Course, record: Record) -> list[Mark]:
+    with open_gradebook(course) as book:
+        return [mark for mark in read_marks(course, book, record) if mark.question.coded]
+
+
 def read_marks(
     course: Course,
     book: Gradebook,
@@ -103,8 +108,19 @@ def read_marks(
             comment_cell=last_cell if last_cell in comments else None,
             changed=is_manual and grade.needs_manual_grade,
             disputed=question.cell in record.disputed,
-            query=record.queries.get(question.label),
+            query=_query(record, question),
             counts=question.label in assigned.get(name, []) if assigned else not question.case,
         )
         marks.append(mark)
     return marks
+
+
+def _query(record: Record, question: Question) -> Note | None:
+    label = question.label
+    if label in record.queries:
+        return record.queries[label]
+    if label in record.rivals:
+        return Note(Kind.ANSWERED_ELSEWHERE, {"file": record.rivals[label]}, question=label)
+    if record.correction and question.cell in record.correction.doubtful:
+        return Note(Kind.PASSES_CHANGED, question=label)
+    return None

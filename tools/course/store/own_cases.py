@@ -48,7 +48,7 @@ def _report(course: Course, graded: Graded) -> Report:
 def _with_verdict(graded: Graded, verdict: Verdict) -> Graded:
     old = _case(graded)
     query = verdict.query and replace(verdict.query, question=old.question.label)
-    if old.query and old.query.kind is Kind.ABSENT:
+    if query is None or (old.query and old.query.kind is Kind.ABSENT):
         query = old.query
     new = replace(old, automatic=old.question.points if verdict.right else 0, query=query)
     marks = [new if mark is old else mark for mark in graded.marks]

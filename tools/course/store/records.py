@@ -6,6 +6,15 @@ from tools.course.notes import Note
 from tools.course.submissions.names import Student
 
 
+@dataclass(frozen=True, kw_only=True)
+class Correction:
+    """The checks that a submission fails as handed out, and passes in a later edition."""
+
+    fingerprint: str  # of that edition
+    credited: list[str] = field(default_factory=list)  # Their questions are the same.
+    doubtful: list[str] = field(default_factory=list)  # Their questions have changed.
+
+
 @dataclass(kw_only=True)
 class Record:
     # Where its marks, copies and feedback are. It stays the same if the student is renamed.
@@ -26,9 +35,17 @@ class Record:
     notes: list[Note] = field(default_factory=list)
     queries: dict[str, Note] = field(default_factory=dict)  # as in `Repaired`
 
-    correction: str = ""  # the fingerprint of the corrected edition that it was last tried on
-    credited: list[str] = field(default_factory=list)  # the checks that passed only there
-    disputed: list[str] = field(default_factory=list)  # cells: see `export.manual_entries`
+    # By question, another of the sender's files that answers it otherwise.
+    rivals: dict[str, str] = field(default_factory=dict)
+    correction: Correction | None = None
+
+    # For `export.manual_entries`: the cells in dispute, and the entries that it has taken in.
+    disputed: list[str] = field(default_factory=list)
+    entered: list[str] = field(default_factory=list)
+
+    @property
+    def credited(self) -> list[str]:
+        return self.correction.credited if self.correction else []
 
     @property
     def ids(self) -> tuple[str, str]:

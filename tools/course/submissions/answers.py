@@ -1,9 +1,10 @@
 """Find each kind of answer among the cells that were sent, and put it in its slot.
 
-Each function takes the slot's position, and returns whether it found an answer.
+`index` is the slot's position. A function that fills it returns whether it found an answer.
 """
 
 import re
+from dataclasses import dataclass
 from urllib.parse import quote
 
 from nbformat import NotebookNode
@@ -12,6 +13,7 @@ from nbgrader import utils
 from tools.course.cases import REPORT_CELL
 from tools.course.cases.notebook.cell import read_report
 from tools.course.digests import digest
+from tools.course.notes import Kind
 from tools.course.questions import grade_id
 from tools.course.submissions.catalogue import DEFINITION
 from tools.course.submissions.placing import Sent, is_untouched
@@ -72,9 +74,45 @@ def _fill_code(sent: list[Sent], slots: list[NotebookNode], index: int) -> bool:
 
 
 def _fill_report(sent: list[Sent], slots: list[NotebookNode], index: int) -> bool:
-    """Take the last report, from any cell. A typed one for their own case comes first."""
-    slot = slots[index]
-    names = set(read_report(slot.source))
+    """Take a report from any cell: of those with the best claim, the last."""
+    reports = _reports(sent, slots, index)
+    if not reports:
+        return False
+    best = max(reversed(reports), key=lambda each: (each.is_own, each.is_typed, each.in_place))
+    slots[index].source = f'report = """\n{best.text.strip()}\n"""'
+    return True
+
+
+def report_query(sent: list[Sent], slots: list[NotebookNode], index: int) -> Kind | None:
+    """A reason to doubt that `fill` will take the report that the student meant."""
+    reports = _reports(sent, slots, index)
+    if not reports:
+        copies = [item.cell for item in sent if item.slot == index]
+        is_edited = any(
+            cell.source.strip() and not is_untouched(cell, slots[index]) for cell in copies
+        )
+        return Kind.UNREAD_REPORT if is_edited else None
+    own = [read_report(each.text) for each in reports if each.is_own and each.is_typed]
+    return Kind.SEVERAL_REPORTS if any(lines != own[0] for lines in own) else None
+
+
+@dataclass(frozen=True)
+class _Report:
+    text: str
+    in_place: bool  # Is it in the cell that was given for it?
+
+    @property
+    def is_own(self) -> bool:
+        return read_report(self.text).get("id") not in (None, "", "practice")
+
+    @property
+    def is_typed(self) -> bool:
+        """As opposed to a template, which is never run."""
+        return "{" not in self.text
+
+
+def _reports(sent: list[Sent], slots: list[NotebookNode], index: int) -> list[_Report]:
+    names = set(read_report(slots[index].source))
     reports = []
     for item in sent:
         texts = [text for _, text in QUOTED.findall(item.cell.source)]
@@ -83,18 +121,8 @@ def _fill_report(sent: list[Sent], slots: list[NotebookNode], index: int) -> boo
         for text in texts:
             lines = read_report(text)
             if len(names & set(lines)) > len(names) / 2 and any(lines.values()):
-                reports.append(text)
-    if not reports:
-        return False
-
-    def preference(text: str) -> tuple[bool, bool]:
-        is_typed = "{" not in text
-        is_own = read_report(text).get("id") not in (None, "", "practice")
-        return (is_typed, is_own)
-
-    best = max(reversed(reports), key=preference)
-    slot.source = f'report = """\n{best.strip()}\n"""'
-    return True
+                reports.append(_Report(text, in_place=item.slot == index))
+    return reports
 
 
 def _fill_written(sent: list[Sent], slots: list[NotebookNode], index: int) -> bool:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from nbformat import NotebookNode
 from nbgrader import utils
 
+from tools.course.cases import REPORT_CELL
 from tools.course.check_text import same_code
 from tools.course.notes import Kind, Note
 from tools.course.questions import (
@@ -21,7 +22,7 @@ from tools.course.questions import (
     questions,
     sections,
 )
-from tools.course.submissions.answers import defined, fill
+from tools.course.submissions.answers import defined, fill, report_query
 from tools.course.submissions.placing import (
     Sent,
     is_untouched,
@@ -41,6 +42,7 @@ class Repaired:
     notes: list[Note]
     blank: bool
     queries: dict[str, Note]  # by question, a reason to look before letting it lose marks
+    passed_at_home: set[str]  # the questions whose check was saved with a pass
 
 
 def repair(cells: list[NotebookNode], released: NotebookNode) -> Repaired:
@@ -50,6 +52,12 @@ def repair(cells: list[NotebookNode], released: NotebookNode) -> Repaired:
     sent = place([cell for cell in cells if cell.id != FILES_CELL], slots)
     notes = _tampering(sent, slots, labels)
     queries = dict.fromkeys(_reworded(sent, slots, labels), Kind.REWORDED)
+    passed_at_home = {
+        labels[grade_id(slots[item.slot])]
+        for item in sent
+        if item.slot is not None and is_check(slots[item.slot])
+        if item.cell.metadata.get("ran_clean")
+    }
     separate_additions(sent, slots)
     section_of = sections(released)
     present = {section_of[item.slot] for item in sent if item.slot is not None}
@@ -61,6 +69,8 @@ def repair(cells: list[NotebookNode], released: NotebookNode) -> Repaired:
             continue
         label = labels.get(grade_id(slot), grade_id(slot))
         copies = sum(item.slot == index for item in sent)
+        if grade_id(slot) == REPORT_CELL and (query := report_query(sent, slots, index)):
+            queries[label] = query
         if fill(sent, slots, index):
             blank = False
             if copies > 1:
@@ -84,6 +94,7 @@ def repair(cells: list[NotebookNode], released: NotebookNode) -> Repaired:
         notebook=notebook,
         notes=[note for note in notes if note.question not in cases],
         blank=blank,
+        passed_at_home=passed_at_home,
         queries={label: Note(kind, question=label) for label, kind in queries.items()},
     )
 

@@ -151,6 +151,32 @@ def test_a_line_that_cannot_be_read_is_looked_at_before_it_costs_the_marks(week,
     assert verdict(wrong, "student-a", bank).query is None
 
 
+def test_a_report_in_its_own_cell_wins_and_another_that_disagrees_is_noticed(week, bank):
+    notebook = week.done("student-a")
+    first_try = c.cell(week.done("student-a", **{"other rmse": "9.999"}), "case").source
+    c.insert(notebook, "case-check", first_try.replace("report", "old"))
+    assert verdict(notebook, "student-a", bank).right
+    assert (
+        repair(read_cells(c.as_bytes(notebook)), BLANK).queries["Q5"].kind
+        is Kind.SEVERAL_REPORTS
+    )
+
+
+def test_lines_without_their_colons_are_looked_at(week, bank):
+    notebook = week.done("student-a")
+    report = c.cell(notebook, "case")
+    report.source = report.source.replace("other rmse:", "other rmse =")
+    assert verdict(notebook, "student-a", bank).query.kind is Kind.UNCLEAR_LINES
+    report.source = report.source.replace(":", " =")
+    assert (
+        repair(read_cells(c.as_bytes(notebook)), BLANK).queries["Q5"].kind is Kind.UNREAD_REPORT
+    )
+
+
+def test_an_address_serves_for_the_username_that_dealt_the_table(week, bank):
+    assert verdict(week.done("stua@uni.example", week.answers("stua")), "stua", bank).right
+
+
 def test_under_blind_marking_a_case_counts_unless_two_senders_give_its_id(week, tmp_path):
     blind = "Participant_{}_assignsubmission_file/x.ipynb".format
     sent = {blind(n): week.done(who) for n, who in enumerate(["stua", "stub", "stub"], 11)}

@@ -118,7 +118,12 @@ def test_it_is_refused_in_the_sandbox_and_only_there(either, kernel, tmp_path, a
     if not either.confines:
         assert raised is None
         return
-    assert raised.name in ("PermissionError", "AssertionError", "KeyError")
+    if "assert" in attempt:  # The call seems to succeed, and changes nothing.
+        assert raised.name == "AssertionError"
+    elif "A_TOKEN" in attempt:
+        assert raised.name == "KeyError"
+    else:
+        assert raised.name == "PermissionError"
     after = outside.stat()
     assert (after.st_mode, after.st_mtime_ns) == (before.st_mode, before.st_mtime_ns)
     assert [path.read_text() for path in tmp_path.iterdir()] == ["private"]

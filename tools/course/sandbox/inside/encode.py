@@ -60,6 +60,9 @@ def encode(value: Any, keep: Callable[[object], int]) -> Any:
             return ["dict", each(value.keys()), each(value.values())]
         case Iterator():
             return ["iterator", each(itertools.islice(value, MAX_ITEMS))]
+    # Another library's array or column.
+    if hasattr(type(value), "__array__"):
+        return encode(np.asarray(value), keep)
     return ["object", keep(value), type(value).__name__]
 
 

@@ -25,6 +25,7 @@ class Shell:
         )
         self._ipython.display_formatter.active_types = ["text/plain", "image/png"]
         self._ipython.show = self._show
+        self._ipython.errors = []
         self._variables = self._ipython.user_ns
         self._saved: dict[str, dict[str, Any]] = {}
         self._objects: list[object] = []
@@ -32,7 +33,11 @@ class Shell:
         sys.stdin = _NoInput()
 
     def run(self, source: str) -> None:
+        self._ipython.errors = []
         self._ipython.run_cell(source, store_history=True).raise_error()
+        # `%run` and `%%capture` show an error, and go on as if there had been none.
+        if self._ipython.errors:
+            raise self._ipython.errors[0]
 
     def run_aside(self, source: str) -> None:
         """Run code that can add variables to the notebook's, and cannot replace any."""
@@ -83,9 +88,16 @@ class Shell:
 class _IPython(InteractiveShell):
     """With no terminal, and no other programs."""
 
+    errors: list[BaseException]
+
     def system(self, command: str) -> None:
         """Serves `!command` and `%pip`. The rest of the cell goes on."""
         print("Shell commands are not run when a notebook is marked.")
+
+    def getoutput(self, command: str, *arguments: Any, **keywords: Any) -> list[str]:
+        """Serves `lines = !command`."""
+        self.system(command)
+        return []
 
     def ask_exit(self) -> None:
         sys.exit()
@@ -94,7 +106,9 @@ class _IPython(InteractiveShell):
         """Figures are pictures, so there is no window to drive."""
 
     def showtraceback(self, *arguments: Any, **keywords: Any) -> None:
-        """The error is in the reply."""
+        """Keep the error for the reply."""
+        if error := sys.exception():
+            self.errors.append(error)
 
     showsyntaxerror = showtraceback
 
