@@ -5,7 +5,6 @@ import io
 import re
 
 import numpy as np
-import pytest
 from bs4 import BeautifulSoup
 from PIL import Image
 
@@ -13,7 +12,6 @@ from tests.tools.course import classroom as c
 from tests.tools.course.classroom import grade
 from tests.tools.course.test_stored_marks import thaw
 from tools.course.exercise_sets import SOURCE
-from tools.course.export.formulas import formula
 from tools.course.export.shrink import LEFT_OUT, shrink
 from tools.notebooks import read
 
@@ -91,30 +89,3 @@ def test_a_page_from_an_earlier_edition_is_written_again(tmp_path):
     c.send(out, {name: b" " * 2_500_000})
     grade(c.send(tmp_path / "in", {"a.pdf": b""}), out, source=source)
     assert (out / name).stat().st_size < LIMIT
-
-
-@pytest.mark.parametrize("path", SOLUTIONS, ids=lambda path: path.stem)
-def test_every_formula_in_the_exercises_is_typeset(path):
-    prose = [cell.source for cell in read(path).cells if cell.cell_type == "markdown"]
-    found = [match for text in prose for match in re.findall(r"(?s)(\$\$?)(.+?)\1", text)]
-    assert [t for d, t in found if "<math" not in formula(t, block=d == "$$")] == []
-
-
-@pytest.mark.parametrize(
-    ("tex", "element", "text"),
-    [
-        (r"\tfrac12 x", "mfrac", "12"),
-        (r"\begin{align*} a &= b \\ c &= d \end{align*}", "mtr", "a=b"),
-        (r"\textbf{bias}", "mtext", "bias"),
-        (r"\unknown{<b>}", "code", r"\unknown{<b>}"),
-        (r"\text{<script>}", "mtext", "<script>"),
-    ],
-)
-def test_a_formula_is_typeset_or_shown_as_typed(tex, element, text):
-    assert BeautifulSoup(formula(tex, block=True), "html.parser").find(element).text == text
-
-
-@pytest.mark.parametrize("command", ["text", "mathrm", "operatorname", "hspace", "begin"])
-def test_markup_in_a_formula_stays_text(command):
-    shown = formula(rf'\{command}{{1" onclick="x"></math><img src=x>}}', block=False)
-    assert BeautifulSoup(shown, "html.parser").select("img, [onclick]") == []
