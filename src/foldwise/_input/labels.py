@@ -4,10 +4,11 @@ import unicodedata
 from collections import defaultdict
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from foldwise._input.arguments import Array, Positions
-from foldwise._input.columns import as_array, refuse_missing
+from foldwise._input.arguments import Array, Column, Positions
+from foldwise._input.columns import as_array, column_title, refuse_missing
 
 ONE_GROUPING = (
     "If one lies within the other, as pupils do in schools, group by the outer one. If they "
@@ -51,6 +52,20 @@ def refuse_respelled(name: str, labels: Any, *, harm: str, remedy: str) -> None:
             f"encoding: {shown}. {harm} Merge them with "
             f".astype(str).str.normalize('NFKC').str.strip().str.lower(), or {remedy} to keep "
             "them apart."
+        )
+
+
+def refuse_rounded_ids(column: Column) -> None:
+    """Raise an error if ids are floats so large that neighbouring ids become one number."""
+    ids = np.asarray(pd.Series(column.dropna().unique()).infer_objects())
+    if ids.dtype.kind != "f":
+        return
+    rounded = ids[np.abs(ids) >= 2.0 ** (np.finfo(ids.dtype).nmant + 1)]
+    if len(rounded):
+        raise ValueError(
+            f"{column_title(column)} holds ids as floating-point numbers, such as "
+            f"{rounded[0]:g}, which are too large to be exact, so different groups may have "
+            f"merged. Read it as text, as in pd.read_csv(path, dtype={{{column.name!r}: str}})."
         )
 
 

@@ -12,7 +12,7 @@ from foldwise._input.columns import column_title, is_blank, is_text, refuse_miss
 from foldwise._input.features import check_feature
 from foldwise._input.frames import as_plain_pandas
 from foldwise._input.headings import Headings, as_names
-from foldwise._input.labels import ONE_GROUPING, group_codes, read_labels
+from foldwise._input.labels import ONE_GROUPING, group_codes, read_labels, refuse_rounded_ids
 from foldwise._input.quantities import read_quantities, read_weights
 from foldwise._input.slips import likely_slips
 from foldwise._input.times import read_table_times
@@ -168,6 +168,7 @@ def _read_groups(source: _Source, name: Any) -> Column:
             f"group must be one column's name, in quotes; got a list. {ONE_GROUPING}"
         )
     column = source.column("group", name)
+    refuse_rounded_ids(column)
     labels = read_labels(column_title(column), column, column.index)
     return _in_place_of(column, group_codes(labels))
 

@@ -195,3 +195,14 @@ def test_a_column_that_is_not_there_says_what_to_pass(changes, message):
 def test_data_in_place_of_names_and_names_in_place_of_data(changes):
     with pytest.raises(TypeError, match="must be"):
         audit(**changes)
+
+
+@pytest.mark.parametrize(
+    ("first", "dtype"), [(10**17, "float64"), (10**17, "Float64"), (10**8, "float32")]
+)
+def test_ids_that_a_float_has_rounded_are_refused(first, dtype):
+    ids = first + TABLE.patient.str[1:].astype(int)
+    assert "from 12 groups" in audit(TABLE.assign(patient=ids)).sentence
+    assert "from 12 groups" in audit(TABLE.assign(patient=(ids - first).astype(dtype))).sentence
+    with pytest.raises(ValueError, match=r"too large to be exact.*dtype=\{'patient': str\}"):
+        audit(TABLE.assign(patient=ids.astype(dtype)))
