@@ -32,6 +32,7 @@ def audit(
     at: Any = None,
     block_size: float | None = None,
     buffer: float | None = None,
+    unseen: bool = False,
     baseline: Any = None,
     sample_weight: Hashable | None = None,
     loss: LossLike | None = None,
@@ -69,7 +70,8 @@ def audit(
     time : column name, optional
         The column of times, which ``"future"`` and ``"future_new_groups"`` need.
     coords : two column names, optional
-        The columns of coordinates, which ``"new_places"`` needs.
+        The columns of coordinates, which ``"new_places"`` needs. If one is named for latitude,
+        they are taken as degrees on the Earth, and `block_size` and `buffer` as kilometres.
     horizon : number, str or timedelta, optional
         For the future: how long the model is used before it is refitted. It is a span, as in
         `WalkForward`. The default is a tenth of the distinct times.
@@ -77,7 +79,7 @@ def audit(
         For the future: how long a target takes to become known.
     periods : int or "all", optional
         For the future: the number of test periods, or all of those in the later half of the
-        times. With no `horizon`, this many periods share that half.
+        times. With no `horizon`, this many periods share that half. The limit is 10,000.
     at : DataFrame or array_like, optional
         For new places: the places to be predicted, with the `coords` columns or as an n × 2
         array. The folds are chosen to match their distances from the sample.
@@ -87,6 +89,10 @@ def audit(
     buffer : float, optional
         For new places, without `at`: the least distance that is left between a test row and a
         training row.
+    unseen : bool, default False
+        Your word that whatever is already fitted has seen none of these rows. A fitted model
+        is then scored as it stands on every row, which is an external validation. An unfitted
+        one that holds a ``FrozenEstimator`` is cross-validated around that part.
     baseline : scikit-learn estimator, optional
         An estimator to beat on the same splits. By default, the loss's best constant.
     sample_weight : column name, optional
@@ -123,7 +129,8 @@ def audit(
     ValueError
         If a column is absent or has missing values that the audit needs, an option does not
         suit the question or the model, or there are too few rows, groups, times or places to
-        hold any out.
+        hold any out. Also if a model holds a ``FrozenEstimator`` without `unseen`, or the log
+        loss is infinite.
 
     See Also
     --------
@@ -166,6 +173,7 @@ def audit(
     """
     spec = Spec(
         question=Question.read(predict),
+        unseen=unseen,
         target=target,
         features=features,
         group=group,

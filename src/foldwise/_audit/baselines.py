@@ -1,12 +1,14 @@
 """The baseline that a model has to beat."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.dummy import DummyClassifier, DummyRegressor
 
+from foldwise._audit.finished import Finished, thawed
+from foldwise._audit.setting import Setting
 from foldwise._input.arguments import Array
 from foldwise._input.estimators import is_classification
 from foldwise._scoring.losses import Constant, Loss
@@ -20,11 +22,19 @@ class Baseline:
     """What a sentence calls it."""
 
 
-def choose_baseline(given: Any, model: Any, loss: Loss) -> Baseline:
+def choose_baseline(model: Any, loss: Loss, setting: Setting) -> Baseline:
     """The caller's estimator, or else the constant that does best under the loss."""
+    given = setting.spec.baseline
+    refits = setting.design.refits
     if given is not None:
         read_loss(loss, given)  # Raises if it cannot give what the loss needs.
-        return Baseline(estimator=given, name=type(given).__name__)
+        estimator = given if refits else Finished(thawed(given))
+        return Baseline(estimator=estimator, name=type(thawed(given)).__name__)
+    constant = _best_constant(model, loss)
+    return constant if refits else replace(constant, name=f"{constant.name} of these rows")
+
+
+def _best_constant(model: Any, loss: Loss) -> Baseline:
     match loss.best_constant:
         case Constant.MEAN:
             return _always_predicting("the mean", DummyRegressor())

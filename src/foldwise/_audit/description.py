@@ -1,6 +1,6 @@
 """What an audit was of, in the words that its sentences and intervals share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from foldwise._audit import words
@@ -19,6 +19,8 @@ class Description:
     """Plain values only, so that a report can be pickled whatever its loss and model were."""
 
     question: Question
+    refits: bool
+    """Whether the model was fitted at all, and so has a figure from random folds."""
     design: Wording
     target: str
     measure: str
@@ -51,17 +53,21 @@ class Description:
 
     @property
     def _aim(self) -> str:
-        return f"the {self.measure} of the model fitted to all the rows, on {self.design.rows}"
+        return f"the {self.measure} of {self.design.model}, on {self.design.rows}"
 
 
 def describe(setting: Setting, scoring: Scoring, baseline: Baseline, fits: Fits) -> Description:
     table = setting.table
     metric = scoring.metric
+    design = setting.design.wording(
+        tested_rows=len(fits.matching.tested), stratified=setting.stratified
+    )
+    if setting.copies is not None:
+        design = replace(design, limits=f"{design.limits} {setting.copies.sentence}")
     return Description(
         question=setting.spec.question,
-        design=setting.design.wording(
-            tested_rows=len(fits.matching.tested), stratified=setting.stratified
-        ),
+        refits=setting.design.refits,
+        design=design,
         target=str(table.y.name),
         measure=scoring.reported.label,
         as_percentage=scoring.reported.shown_as_percentage,

@@ -13,10 +13,15 @@ from foldwise._audit.description import Description, describe
 from foldwise._audit.estimates import estimate
 from foldwise._audit.estimates.figures import Estimates
 from foldwise._audit.estimates.learning import measure_learning_curve
+from foldwise._audit.finished import thawed
 from foldwise._audit.fits import fit_all
 from foldwise._audit.scoring import choose_scoring
 from foldwise._audit.setting import Setting
-from foldwise._audit.suitability import require_suitable
+from foldwise._audit.suitability import (
+    require_finite_loss,
+    require_same_classes,
+    require_suitable,
+)
 from foldwise._engine.record import Record
 from foldwise._engine.run import Run
 
@@ -34,9 +39,14 @@ class Examination:
 def examine(estimator: Any, setting: Setting, rng: np.random.Generator) -> Examination:
     """Fit one model in a setting, estimate its error, and look for trouble."""
     require_suitable(estimator, setting)
+    if not setting.design.refits:
+        estimator = thawed(estimator)
     scoring = choose_scoring(estimator, setting)
-    baseline = choose_baseline(setting.spec.baseline, estimator, scoring.loss)
+    require_same_classes(estimator, scoring, setting)
+    require_same_classes(setting.spec.baseline, scoring, setting)
+    baseline = choose_baseline(estimator, scoring.loss, setting)
     fits = fit_all(estimator, baseline, scoring.loss, setting, rng)
+    require_finite_loss(fits, scoring)
     curve = measure_learning_curve(fits, setting.design)
     estimates = estimate(fits, curve, scoring, setting)
     description = describe(setting, scoring, baseline, fits)

@@ -9,6 +9,7 @@ import numpy as np
 from foldwise._advice import Caution
 from foldwise._audit.baselines import Baseline
 from foldwise._audit.designs.base import FOLDS
+from foldwise._audit.finished import Finished
 from foldwise._audit.setting import Setting
 from foldwise._engine.dealing import deal_folds, plan_of_folds
 from foldwise._engine.held_out import score_splits
@@ -24,6 +25,14 @@ from foldwise._scoring.losses import Loss
 from foldwise._scoring.measure import Output
 
 _LEAST_KEPT = 0.8
+
+
+class UnusableFeatures(ValueError):
+    """A failure that the table explains. `cause` is the same whichever model met it."""
+
+    def __init__(self, message: str, cause: str = "") -> None:
+        super().__init__(message)
+        self.cause = cause
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +54,7 @@ class Fits:
     baseline: Record
     """The baseline, on the matching split."""
     reduced: ReducedFits | None
-    """None if the model could not be fitted to fewer rows."""
+    """None if the model was not, or could not be, fitted to fewer rows."""
     cautions: tuple[Caution, ...]
     """What the engine noticed while it fitted the model and the baseline."""
 
@@ -54,22 +63,29 @@ def fit_all(
     estimator: Any, baseline: Baseline, loss: Loss, setting: Setting, rng: np.random.Generator
 ) -> Fits:
     """Make the four runs. They draw from `rng` in turn, so their order fixes the results."""
-    runner = _Runner(estimator, loss, setting, rng)
+    refits = setting.design.refits
+    runner = _Runner(estimator if refits else Finished(estimator), loss, setting, rng)
     try:
         matching = runner.matching_run()
         random = matching if setting.design.structure is None else runner.random_run()
         baseline_record = runner.baseline_run(baseline.estimator)
     except (TypeError, ValueError) as error:
         if cause := explain_failure(setting.table.X, error):
-            raise ValueError(f"{cause} The estimator said: {error}") from error
+            raise UnusableFeatures(f"{cause} The estimator said: {error}", cause) from error
         raise
     return Fits(
         matching=matching,
         random=random,
         baseline=baseline_record,
-        reduced=runner.reduced_run(matching),
+        reduced=runner.reduced_run(matching) if refits else None,
         cautions=tuple(runner.cautions),
     )
+
+
+def _one_split_of_every_row(n: int) -> Plan:
+    """A finished model ignores the training rows. The default baseline takes its constant."""
+    every_row = np.arange(n)
+    return Plan(n=n, splits=[(every_row, every_row)], n_train=n, n_test=n)
 
 
 class _Runner:
@@ -88,7 +104,9 @@ class _Runner:
         self._model = self._matching_refitter(estimator)
         self._rows = self._model.rows
         self._dealt: Plan | None = None
-        if isinstance(self.design.cv, int):
+        if not self.design.refits:
+            self._dealt = _one_split_of_every_row(len(self._rows.y))
+        elif isinstance(self.design.cv, int):
             self._dealt = self._deal(self._rows, self.design.cv, self.design.repeats)
 
     def matching_run(self) -> Record:
@@ -151,7 +169,9 @@ class _Runner:
 
     def _matching_refitter(self, model: Any) -> Refitter:
         design = self.design
-        return self._refitter(model, structure=design.structure, imitate=design.inner_cv)
+        return self._refitter(
+            model, structure=design.structure, imitate=design.inner_cv or FOLDS
+        )
 
     def _refitter(self, model: Any, *, structure: Any, imitate: Any) -> Refitter:
         """Any search inside the model will `imitate` that split."""

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from foldwise._advice import Caution
 from foldwise._audit.examination import Examination, examine
+from foldwise._audit.failures import raise_for_every_model, warnings_of
 from foldwise._audit.render.sentences import ranking_sentence
 from foldwise._audit.results import Ranking, Report, report_of
 from foldwise._audit.setting import Setting, prepare
@@ -37,6 +37,7 @@ def rank(
     at: Any = None,
     block_size: float | None = None,
     buffer: float | None = None,
+    unseen: bool = False,
     baseline: Any = None,
     sample_weight: Hashable | None = None,
     loss: LossLike | None = None,
@@ -84,6 +85,8 @@ def rank(
         For new places, without `at`: the side of a held-out square.
     buffer : float, optional
         For new places, without `at`: the least distance from a test row to a training row.
+    unseen : bool, default False
+        Your word that the models are already fitted, and have seen none of these rows.
     baseline : scikit-learn estimator, optional
         An estimator to beat on the same splits. By default, the loss's best constant.
     sample_weight : column name, optional
@@ -116,8 +119,8 @@ def rank(
     TypeError
         If `models` is not a dict with at least one model.
     ValueError
-        If `audit` would refuse the table or the options. If every model fails, the first one's
-        error is raised.
+        If `audit` would refuse the table or the options. Also if every model fails, with
+        each cause given once.
 
     See Also
     --------
@@ -147,6 +150,7 @@ def rank(
         raise TypeError(f"models must be a dict, as in {{'ridge': Ridge()}}; got {models!r}.")
     spec = Spec(
         question=Question.read(predict),
+        unseen=unseen,
         target=target,
         features=features,
         group=group,
@@ -185,11 +189,12 @@ def rank(
         sentence=ranking_sentence(
             names=names,
             close_rivals=_close_rivals(names, gaps),
+            failed=list(failures),
             winner=winner.estimates,
             corrected=corrected,
             description=winner.description,
         ),
-        warnings=(*_warnings_of(failures), *winner.warnings),
+        warnings=(*warnings_of(failures), *winner.warnings),
         reports=reports,
         _table=_tabulate(reports, gaps, failed=list(failures)),
         _description=winner.description,
@@ -209,20 +214,13 @@ def _examine_each(
         except Exception as error:  # A model can fail in any way, and the others still count.
             failures[name] = error
     if not examined:
-        raise next(iter(failures.values()))
+        raise_for_every_model(failures)
     return examined, failures
 
 
 def _close_rivals(names: Sequence[Any], gaps: Sequence[IntervalEstimate]) -> list[Any]:
     """The models, other than the first, that may be as good as it is."""
     return [name for name, gap in zip(names[1:], gaps[1:], strict=True) if gap.low <= 0]
-
-
-def _warnings_of(failures: Mapping[Any, Exception]) -> list[Caution]:
-    return [
-        Caution("failed", f"The model “{name}” failed, and is not ranked. {error!r}")
-        for name, error in failures.items()
-    ]
 
 
 def _tabulate(

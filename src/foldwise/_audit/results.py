@@ -221,7 +221,7 @@ class Ranking:
     sentence : str
         The finding, worded for a report.
     warnings : tuple of str
-        One for each model that failed, and then the winner's own. Each has a `kind`.
+        One for each cause of a model's failing, and then the winner's own. Each has a `kind`.
     reports : dict
         The `Report` of each model that did not fail, by name, best first.
 

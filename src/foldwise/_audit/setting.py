@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from foldwise._audit.copies import Copies, find_copies, with_copies_in_one_group
 from foldwise._audit.designs import choose_design
 from foldwise._audit.designs.base import Design
 from foldwise._audit.spec import Spec
@@ -26,6 +27,7 @@ class Setting:
     """Every model that will be examined in this setting."""
     table: Table
     """Clean columns, in an order that is not the caller's."""
+    copies: Copies | None
     callers_index: pd.Index
     design: Design
     stratified: bool
@@ -50,11 +52,15 @@ def prepare(
         numeric_target=not classifies and needs_numeric_target(loss, models[0]),
     )
     table = in_neutral_order(table, rng)
+    copies = find_copies(table, spec.question)
+    if copies is not None:
+        table = with_copies_in_one_group(table, copies)
     return Setting(
         spec=spec,
         models=models,
         table=table,
+        copies=copies,
         callers_index=frame.index,
-        design=choose_design(spec, table, models, rng),
+        design=choose_design(spec, table, copies, models, rng),
         stratified=bool(spec.metric) and (classifies or table.y.nunique() == 2),
     )

@@ -45,6 +45,7 @@ class Spec:
     """
 
     question: Question
+    unseen: bool
 
     # The columns.
     target: Hashable
@@ -77,6 +78,8 @@ class Spec:
     progress: bool | None
 
     def __post_init__(self) -> None:
+        if self.unseen not in (True, False):
+            raise TypeError(f"unseen must be True or False; got {self.unseen!r}.")
         self._require_columns()
         self._refuse_unused_options()
 

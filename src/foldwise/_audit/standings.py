@@ -21,8 +21,18 @@ def gaps_from_best(ranked: Sequence[Estimates]) -> list[IntervalEstimate]:
         variance = Variance(
             value=paired + best.variance_floor, df=min(other.deviations.df, best.deviations.df)
         )
-        gaps.append(t_interval(other.cost - best.cost, variance, level))
+        gap = t_interval(other.cost - best.cost, variance, level)
+        gaps.append(_within_reach(gap, best))
     return gaps
+
+
+def _within_reach(gap: IntervalEstimate, best: Estimates) -> IntervalEstimate:
+    """Cut off any gap that would put the rival out of range, wherever the best model lies."""
+    least = best.bounds.low - best.matching.high
+    most = best.bounds.high - best.matching.low
+    if not best.lower_is_better:
+        least, most = -most, -least
+    return gap.within(least, most)
 
 
 def corrected_winner(ranked: Sequence[Estimates], rng: np.random.Generator) -> Estimates:

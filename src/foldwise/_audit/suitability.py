@@ -1,12 +1,18 @@
-"""Refusing a model that cannot be audited for the question."""
+"""Refusing a model that cannot be audited as asked, or whose figure could mean anything."""
 
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+
+from foldwise._audit.finished import holds_frozen, is_fitted
+from foldwise._audit.fits import Fits
+from foldwise._audit.scoring import Scoring
 from foldwise._audit.setting import Setting
 from foldwise._audit.spec import Question
 from foldwise._engine.searches import READ_GROUPS
 from foldwise._input.estimators import check_estimator, is_pairwise, parameters, weight_keyword
+from foldwise._scoring.measure import Needs
 from foldwise._splitters.space import SpatialBlocks
 from foldwise._splitters.time import GappedKFold, PanelForward, WalkForward
 
@@ -15,13 +21,68 @@ _GIVE_AN_INTEGER = "Give the search an integer cv, and it will follow the questi
 
 def require_suitable(estimator: Any, setting: Setting) -> None:
     """Raise an error unless the estimator, and any baseline of the caller's, can be audited."""
-    _require_suitable(estimator, "estimator", setting)
+    models = {"estimator": estimator}
     if setting.spec.baseline is not None:
-        _require_suitable(setting.spec.baseline, "baseline", setting)
+        models["baseline"] = setting.spec.baseline
+    for role, model in models.items():
+        check_estimator(model, role)
+        if setting.design.refits:
+            _require_refittable(model, role, setting)
+        else:
+            _require_fitted(model, role)
+    if setting.spec.unseen and setting.design.refits:
+        every_model = (*setting.models, setting.spec.baseline)
+        if not any(holds_frozen(model) for model in every_model):
+            _require_fitted(estimator, "estimator")
 
 
-def _require_suitable(model: Any, role: str, setting: Setting) -> None:
-    check_estimator(model, role)
+def require_same_classes(model: Any, scoring: Scoring, setting: Setting) -> None:
+    """A model that was fitted to another table must call its classes what this one does."""
+    if setting.design.refits or not hasattr(model, "classes_"):
+        return
+    known = np.asarray(model.classes_).tolist()
+    present = setting.table.y.drop_duplicates().tolist()
+    absent = [label for label in known if label not in present]
+    needs_every_class = scoring.loss.needs is Needs.PROBABILITIES
+    if absent == known or (absent and needs_every_class):
+        raise ValueError(
+            f"The {type(model).__name__} was fitted to the classes {known}, but the target "
+            f"has no {absent}. Spell the classes alike or, if these rows lack one, pass "
+            "loss='zero_one'."
+        )
+
+
+def require_finite_loss(fits: Fits, scoring: Scoring) -> None:
+    """Refuse to report a mean loss in which an arbitrary number stands for infinity."""
+    if scoring.metric is not None:
+        return
+    for role, record in {"model": fits.matching, "baseline": fits.baseline}.items():
+        is_clipped = record.losses >= scoring.loss.clipped_at
+        if is_clipped.any():
+            rows = len(np.unique(record.tested[is_clipped]))
+            raise ValueError(
+                f"The {role} gave {rows:,} row(s) probability zero for their true class, so "
+                f"its {scoring.loss.label} is infinite. Pass loss='brier', smooth the "
+                "probabilities, or merge any class that is too rare for every training set."
+            )
+
+
+def _require_fitted(model: Any, role: str) -> None:
+    if not is_fitted(model):
+        raise ValueError(
+            f"unseen=True scores a model as it stands, but the {role}, a "
+            f"{type(model).__name__}, is not fitted. Fit it to other rows first, or leave "
+            "unseen out."
+        )
+
+
+def _require_refittable(model: Any, role: str, setting: Setting) -> None:
+    if holds_frozen(model) and not setting.spec.unseen:
+        raise ValueError(
+            f"The {role} holds a FrozenEstimator, which cannot be refitted. If that was fitted "
+            "to any of these rows, its error on them means nothing: pass the model without "
+            "freezing it. If it has seen none of them, pass unseen=True."
+        )
     if setting.table.weights is not None:
         weight_keyword(model, role)  # Raises if the model cannot take weights.
     if is_pairwise(model):

@@ -111,3 +111,11 @@ def test_periods_that_are_absurd_or_have_no_use():
         days_tested(periods=10**30)
     with pytest.raises(ValueError, match="has no use for periods"):
         audit(periods=5)
+
+
+@pytest.mark.parametrize("periods", ["all", 100_000])
+def test_too_many_periods_are_refused(periods):
+    minutes = pd.date_range("2024-01-01", periods=200_000, freq="min")
+    frame = pd.DataFrame({"visit": minutes, "dose": 1.0, "cost": 1.0, "pressure": 1.0})
+    with pytest.raises(ValueError, match=r"about 100,000 test periods.* limit is 10,000"):
+        audit(frame, **FUTURE, group=None, horizon="1 minute", periods=periods)

@@ -89,7 +89,7 @@ def test_rows_that_agree_by_chance_are_not_called_copies():
     frame = dummies.assign(pressure=rng.binomial(1, 0.1, 15_000))
     assert frame.duplicated().mean() > 0.5
     frame["patient"] = np.arange(15_000) % 12_000
-    assert "copies" not in kinds(audit(frame, features=list(dummies)))
+    assert "copies" not in audit(frame, features=list(dummies)).sentence
 
 
 def test_an_empty_feature_is_named_whether_or_not_the_model_takes_it():

@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 from sklearn.linear_model import Ridge
+from sklearn.metrics.pairwise import haversine_distances
 from sklearn.neighbors import KNeighborsRegressor
 
 import foldwise as fw
@@ -181,11 +183,51 @@ def test_the_origin_of_the_coordinates_decides_nothing():
 DEGREES = visits().rename(columns={"east": "lon", "north": "lat"})
 
 
-@pytest.mark.parametrize("at", [None, DEGREES], ids=["squares", "at"])
-def test_degrees_are_pointed_out_once_and_only_in_the_report(at):
-    options = PLACES | {"coords": ["lon", "lat"], "at": at}
-    assert kinds(audit(DEGREES, **options)).count("degrees") == 1
-    assert "degrees" not in kinds(audit(DEGREES.assign(lat=DEGREES.lat * 111), **options))
+def around_the_world(n=300):
+    """Places on both sides of the date line, from the equator almost to the pole."""
+    rng = np.random.default_rng(0)
+    lon = (rng.uniform(90, 270, n) + 180) % 360 - 180
+    return visits(n, 1).assign(lon=lon, lat=rng.uniform(0, 88, n))
+
+
+def nearest_in_km(places, sample):
+    angles = haversine_distances(*(np.radians(p[["lat", "lon"]]) for p in (places, sample)))
+    return 6371 * angles.min(axis=1)
+
+
+@pytest.mark.parametrize("coords", [["lon", "lat"], ["lat", "lon"]])
+def test_degrees_are_matched_by_their_distances_on_the_earth(coords):
+    frame = around_the_world()
+    at = frame[:40].assign(lat=-frame.lat[:40] / 8)
+    seen = watched(frame, **PLACES | {"coords": coords, "at": at})
+    found = np.concatenate([nearest_in_km(test, train) for train, test in seen.matching])
+    said = re.search(r"a mean of (\S+) km against (\S+) km", seen.report.sentence).groups()
+    assert [float(text.replace(",", "")) for text in said] == pytest.approx(
+        [found.mean(), nearest_in_km(at, frame).mean()], rel=0.005
+    )
+    with pytest.raises(ValueError, match="at has the latitude 120"):
+        audit(frame, **PLACES | {"coords": coords, "at": [[120, 120]]})
+
+
+def test_a_buffer_among_degrees_is_in_kilometres_on_the_earth():
+    frame = around_the_world()
+    seen = watched(frame, **PLACES | {"coords": ["lon", "lat"], "buffer": 900})
+    for train, test in seen.matching:
+        assert set(train.index) == set(frame.index[nearest_in_km(frame, test) > 900])
+
+
+def test_rows_that_share_a_site_are_searched_once(monkeypatch):
+    sizes = []
+
+    def counted(points):
+        sizes.append(len(points))
+        return KDTree(points)
+
+    monkeypatch.setattr("foldwise._audit.designs.distance_matching.KDTree", counted)
+    frame = visits(30, 20)
+    frame[["east", "north"]] = frame.groupby("patient")[["east", "north"]].transform("first")
+    audit(frame, **PLACES, at=visits())
+    assert max(sizes) == 30
 
 
 def test_spatial_blocks_warn_of_degrees_too():

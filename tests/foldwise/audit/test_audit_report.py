@@ -8,7 +8,6 @@ import pytest
 from bs4 import BeautifulSoup
 from scipy import stats
 from sklearn.dummy import DummyClassifier
-from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.tree import DecisionTreeClassifier
 
@@ -96,19 +95,14 @@ def test_the_sentence_says_in_words_how_far_ahead_was_tested(horizon, words):
     assert f"over the next {words}, the" in sentence
 
 
-def test_a_model_that_was_fitted_beforehand():
-    frame = visits(patients=30)
-    frozen = FrozenEstimator(Ridge().fit(frame[["dose", "cost"]], frame.pressure))
-    assert warned(audit(frame, frozen), "The model holds a FrozenEstimator")
-    assert warned(audit(frame, baseline=frozen), "The baseline holds a FrozenEstimator")
-
-
 def test_losses_that_a_few_rows_decide():
     frame = visits(patients=30).sample(frac=1, random_state=0)
     frame.loc[17, "pressure"] *= 10
     assert warned(audit(frame), "One row, with the index 17,")
     labels = frame.assign(pressure=frame.pressure > 125)
-    assert warned(audit(labels, DecisionTreeClassifier(), loss="log"), "probability zero")
+    with pytest.raises(ValueError, match=r"probability zero .* log loss is infinite"):
+        audit(labels, DecisionTreeClassifier(), loss="log")
+    assert audit(labels, DecisionTreeClassifier(), loss="log", metric="auc").metric == "AUC"
     assert kinds(audit(labels, DummyClassifier(), loss="log")) == ["no_gain"]
 
 
@@ -122,7 +116,7 @@ def test_squares_that_are_too_small_or_not_square():
         named = audit(
             frame.rename(columns={"north": name}), **spatial | {"coords": ["east", name]}
         )
-        assert warned(named, "degrees") == (name in ("site_lat", "decimalLatitude"))
+        assert (" km " in named.sentence) == (name in ("site_lat", "decimalLatitude"))
     metres = frame.assign(east=frame.east * 2000, north=frame.north * 2000)
     assert "side 20,000 " in audit(metres, **spatial, block_size=20_000).sentence
 
@@ -198,7 +192,6 @@ def test_thin_evidence_of_every_kind_is_pointed_out():
     assert warned(audit(dwindling, **forward), "only 6 of the 156 rows")
     merged = frame.assign(patient=frame.patient.where(frame.index >= 165, "p00"))
     assert warned(audit(merged), "the largest has 50% of the rows")
-    assert warned(audit(pd.concat([frame, frame])), "330 rows repeat")
     labels = frame.assign(state=["odd"] * 2 + ["well", "ill"] * 164)
     assert warned(
         audit(labels, DummyClassifier(), target="state"), "1 class(es), such as “odd”"

@@ -12,8 +12,7 @@ import pytest
 from scipy import stats
 from sklearn.dummy import DummyClassifier, DummyRegressor
 from sklearn.ensemble import BaggingRegressor, GradientBoostingRegressor
-from sklearn.frozen import FrozenEstimator
-from sklearn.linear_model import LinearRegression, Ridge, RidgeCV
+from sklearn.linear_model import LinearRegression, RidgeCV
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
@@ -62,14 +61,11 @@ CAUSES = {
     "empty_feature": FEW
     | changed(FEW["frame"], clinic="")
     | {"features": ["clinic"], "model": ZERO},
-    "copies": {"frame": pd.concat([CLEAN, CLEAN])},
     "thousands": feature(np.where(CLEAN.cost < 1000, CLEAN.cost, CLEAN.cost / 1000)),
     "stray_mark": feature(np.where(ROW == 0, "North.", "North"), model=ZERO),
-    "degrees": changed(lat=CLEAN.north) | PLACES | {"coords": ["east", "lat"]},
     "no_gain": {"model": DummyRegressor()},
     "last_known": series(DAY),
     "long_tail": changed(pressure=np.exp(np.random.default_rng(0).normal(0, 1.5, 330))),
-    "frozen": {"model": FrozenEstimator(Ridge().fit(CLEAN[["dose", "cost"]], CLEAN.pressure))},
     "inner_split": FEW | {"model": BaggingRegressor(RidgeCV(), n_estimators=1)},
     "early_stopping": FEW
     | {"model": GradientBoostingRegressor(n_estimators=1, n_iter_no_change=1)},
@@ -84,7 +80,6 @@ CAUSES = {
     "unequal_groups": changed(patient=np.maximum(ROW // 11, 15)),
     "unequal_weights": weighted(np.where(ROW < 10, 100, 1)),
     "rare_classes": changed(pressure=ROW < 4) | {"model": DummyClassifier()},
-    "ruled_out": changed(pressure=ROW < 11) | {"model": DummyClassifier(), "loss": "log"},
     "one_row": changed(pressure=CLEAN.pressure.where(ROW != 7, 1000)),
     "steep_curve": FLAT | {"model": Curve(-10)},
     "wide_table": changed(NOISE, pressure=CLEAN.pressure)
@@ -119,7 +114,8 @@ def test_a_clean_table_has_no_warning():
 def test_every_kind_in_the_source_has_a_cause():
     sources = (path.read_text("utf-8") for path in Path(fw.__file__).parent.rglob("*.py"))
     written = set(re.findall(r'\b[Cc]aution\(\s*(?:kind=)?"(\w+)"', "".join(sources)))
-    assert written - {"failed"} == set(CAUSES)  # Only a ranking gives that one.
+    # Only a ranking gives the first of these, and only a splitter the second.
+    assert written - {"failed", "degrees"} == set(CAUSES)
 
 
 @pytest.mark.filterwarnings("ignore:One or more of the test scores are non-finite")

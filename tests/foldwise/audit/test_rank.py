@@ -195,3 +195,31 @@ def test_names_stay_text():
 def test_a_fault_that_is_no_one_models_is_an_error(models, options, error, message):
     with pytest.raises(error, match=message):
         rank(models, **options)
+
+
+WITH_A_GAP = predictable().assign(dose=lambda rows: rows.dose.where(rows.index != 7))
+
+
+def test_one_cause_of_every_models_failing_is_given_once():
+    with pytest.raises(ValueError, match="Every model failed") as caught:
+        rank({"ridge": Ridge(), "line": LinearRegression()}, WITH_A_GAP)
+    assert str(caught.value).count("['dose'] are missing") == 1
+    assert "does not accept" not in str(caught.value)
+    with pytest.raises(ValueError, match=r"(?s)“ridge”: .*dose.*“class”: .*an instance"):
+        rank({"ridge": Ridge(), "class": Ridge}, WITH_A_GAP)
+
+
+def test_a_lone_survivor_says_that_its_rivals_failed():
+    models = {"ridge": Ridge(), "line": LinearRegression(), "mean": DummyRegressor()}
+    ranking = rank(models, WITH_A_GAP)
+    assert "compared with “ridge” and “line”, which failed" in ranking.sentence
+    assert "no rival" not in ranking.sentence
+    assert kinds(ranking).count("failed") == 1
+    assert "['dose'] are missing" in ranking.warnings[0]
+
+
+def test_a_difference_puts_no_rival_outside_the_range():
+    """One row holds all of the wild model's loss, so its t interval reaches far below zero."""
+    losses = pd.DataFrame({"steady": np.linspace(1, 2, 60), "wild": [10_000] + [1] * 59})
+    table = rank_losses(losses).to_frame()
+    assert table.difference_low.iloc[1] == -table.high.iloc[0]

@@ -28,7 +28,7 @@ def _first_of(*checks: Check) -> Check:
 
 # A report lists its warnings in this order.
 CHECKS: tuple[Check, ...] = (
-    model.frozen_or_other_scoring,
+    model.other_scoring,
     data.found_while_reading,
     gain.no_gain,
     gain.last_known,
@@ -42,10 +42,8 @@ CHECKS: tuple[Check, ...] = (
     sample.single_rows,
     sample.rare_classes,
     sample.unequal_weights,
-    losses.ruled_out,
     losses.one_row,
     losses.long_tail,
-    places.degrees,
     places.unmatched_places,
     places.no_places,
     places.small_squares,
@@ -57,7 +55,6 @@ CHECKS: tuple[Check, ...] = (
     time.persistence,
     data.identifies_new,
     data.identifies_known,
-    data.copies,
     losses.degenerate,
 )
 

@@ -1,6 +1,5 @@
-"""Checks of the table: features that identify a group, and rows that are copies."""
+"""Checks of the table: what reading it noticed, and features that identify a group."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -17,10 +16,6 @@ from foldwise._input.table import Table
 _IDENTIFYING = 0.9
 # A feature that varies within fewer than this share of the groups is a trait of the group.
 _SLIPS = 0.1
-# Equal rows are natural, unless a row expects fewer matches than this by chance.
-_MATCHES_BY_CHANCE = 0.05
-# Columns may depend on one another, as dummies do, so only a few are taken as independent.
-_INDEPENDENT_COLUMNS = 3
 
 
 def found_while_reading(evidence: Evidence) -> Iterator[Caution]:
@@ -29,7 +24,7 @@ def found_while_reading(evidence: Evidence) -> Iterator[Caution]:
 
 
 def identifies_new(evidence: Evidence) -> Iterator[Caution]:
-    if not evidence.spec.question.holds_out_groups:
+    if not (evidence.spec.question.holds_out_groups and evidence.design.refits):
         return
     if finding := _what_identifies_the_group(evidence.table):
         yield Caution(
@@ -40,7 +35,7 @@ def identifies_new(evidence: Evidence) -> Iterator[Caution]:
 
 
 def identifies_known(evidence: Evidence) -> Iterator[Caution]:
-    if evidence.spec.question.holds_out_groups:
+    if evidence.spec.question.holds_out_groups or not evidence.design.refits:
         return
     if finding := _what_identifies_the_group(evidence.table):
         yield Caution(
@@ -48,30 +43,6 @@ def identifies_known(evidence: Evidence) -> Iterator[Caution]:
             f"{finding} A flexible model can then learn a group’s own level, which helps only "
             "for as long as it meets the same groups.",
         )
-
-
-def copies(evidence: Evidence) -> Iterator[Caution]:
-    table = evidence.table
-    numbers = pd.concat([table.X.select_dtypes("number"), table.y], axis=1)
-    repeated = numbers.duplicated().sum()
-    if repeated <= len(numbers) / 4:
-        return
-    traits = _traits_of_groups(table).columns
-    varying = [column for name, column in numbers.items() if name not in traits]
-    most_varied = sorted(map(_chance_of_agreeing, varying))[:_INDEPENDENT_COLUMNS]
-    if len(numbers) * math.prod(most_varied) < _MATCHES_BY_CHANCE:
-        yield Caution(
-            "copies",
-            f"{repeated:,} rows repeat the numbers of another row, far more than chance "
-            "explains. If they are copies, drop them: a copy gives the answer away, and adds "
-            "no information.",
-        )
-
-
-def _chance_of_agreeing(column: Column) -> float:
-    """The chance that two rows drawn at random hold the same value."""
-    shares = column.value_counts(normalize=True, dropna=False)
-    return float(shares @ shares)
 
 
 def _what_identifies_the_group(table: Table) -> str | None:

@@ -27,7 +27,7 @@ class Evidence:
     """The features `X`, the target `y`, and any groups, times, coordinates and weights."""
     design: Design
     estimator: Any
-    """The caller's model, unfitted."""
+    """The caller's model, as it was passed."""
     scoring: Scoring
     fits: Fits
     """The held-out predictions and losses. Their `tested` rows are positions in `table`."""

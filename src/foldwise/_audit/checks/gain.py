@@ -27,6 +27,8 @@ def last_known(evidence: Evidence) -> Iterator[Caution]:
     scoring = evidence.scoring
     if evidence.spec.question is not Question.FUTURE or evidence.spec.baseline is not None:
         return
+    if not evidence.design.refits:
+        return
     if scoring.metric is not None or scoring.loss.needs is not Needs.NUMBERS:
         return
     score = _score_of_last_known(evidence)

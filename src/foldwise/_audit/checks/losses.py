@@ -21,19 +21,6 @@ _FEWEST_FOR_AN_OUTLIER = 30
 _MOST_SKEW = 2
 
 
-def ruled_out(evidence: Evidence) -> Iterator[Caution]:
-    record = evidence.fits.matching
-    is_clipped = record.losses >= evidence.scoring.loss.clipped_at
-    if is_clipped.any():
-        rows = len(np.unique(record.tested[is_clipped]))
-        yield Caution(
-            "ruled_out",
-            f"{rows} row(s) got probability zero for their true class. Their log loss is "
-            "infinite, and counts as 36, so the estimate is arbitrary. Smooth the "
-            "probabilities, or pass loss='brier'.",
-        )
-
-
 def one_row(evidence: Evidence) -> Iterator[Caution]:
     record = evidence.fits.matching
     if evidence.scoring.loss.is_proportion:

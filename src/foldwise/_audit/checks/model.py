@@ -1,14 +1,10 @@
 """Checks of the model: how it is built, and how it responds to fewer rows."""
 
 from collections.abc import Iterator
-from typing import Any
-
-from sklearn.frozen import FrozenEstimator
 
 from foldwise._advice import Caution
 from foldwise._audit.checks.evidence import Evidence
 from foldwise._engine.search_cautions import other_scorings
-from foldwise._input.estimators import parameters
 
 # With about as many features as rows, a learner that is this unstable has a peak in its curve.
 _UNSTABLE = 0.15
@@ -20,23 +16,13 @@ _UNLIKE_THOSE_TESTED = (
 )
 
 
-def frozen_or_other_scoring(evidence: Evidence) -> Iterator[Caution]:
+def other_scoring(evidence: Evidence) -> Iterator[Caution]:
     """Look inside the model, and then inside any baseline of the caller's."""
-    models = {"model": evidence.estimator}
-    if evidence.spec.baseline is not None:
-        models["baseline"] = evidence.spec.baseline
-    for role, model in models.items():
-        yield from _frozen(model, role)
-        yield from other_scorings(model, evidence.scoring.reported)
-
-
-def _frozen(model: Any, role: str) -> Iterator[Caution]:
-    if any(isinstance(part, FrozenEstimator) for part in (model, *parameters(model).values())):
-        yield Caution(
-            "frozen",
-            f"The {role} holds a FrozenEstimator, which is not refitted. If that was fitted to "
-            "any of these rows, it has seen the test rows, and its error here is too low.",
-        )
+    if not evidence.design.refits:
+        return
+    for model in (evidence.estimator, evidence.spec.baseline):
+        if model is not None:
+            yield from other_scorings(model, evidence.scoring.reported)
 
 
 def found_while_fitting(evidence: Evidence) -> Iterator[Caution]:
@@ -76,7 +62,7 @@ def steep_curve(evidence: Evidence) -> Iterator[Caution]:
 
 
 def unknown_curve(evidence: Evidence) -> Iterator[Caution]:
-    if evidence.fits.reduced is None:
+    if evidence.design.refits and evidence.fits.reduced is None:
         yield Caution(
             "unknown_curve",
             "The model could not be fitted to fewer rows, so the interval does not allow for "

@@ -6,8 +6,7 @@ import numpy as np
 
 from foldwise._advice import Caution
 from foldwise._audit.checks.evidence import Evidence
-from foldwise._audit.designs.base import Unit
-from foldwise._audit.designs.walk import BATCHES
+from foldwise._audit.designs.base import BATCHES, Unit
 from foldwise._audit.estimates.of_metric import scarcest_outcome
 from foldwise._input.estimators import is_classification
 
@@ -18,6 +17,7 @@ ENOUGH = {
     Unit.SQUARES: 20,
     Unit.CLUSTERS: 15,
     Unit.PERIODS: BATCHES,
+    Unit.TIMES: BATCHES,
 }
 _ENOUGH_TESTED = 100
 _ENOUGH_OF_AN_OUTCOME = 20
@@ -43,7 +43,7 @@ def few_positives(evidence: Evidence) -> Iterator[Caution]:
         return
     outcome = scarcest_outcome(evidence.fits.matching, metric, evidence.design)
     if outcome.units < _ENOUGH_OF_AN_OUTCOME:
-        unit = Unit.ROWS if evidence.design.whole_groups is None else Unit.GROUPS
+        unit = Unit.GROUPS if Unit.GROUPS in evidence.design.units else Unit.ROWS
         yield Caution(
             "few_positives",
             f"Only {outcome.units} of the tested {unit.value} hold {outcome.name}. With under "
@@ -92,7 +92,7 @@ def single_rows(evidence: Evidence) -> Iterator[Caution]:
 
 
 def rare_classes(evidence: Evidence) -> Iterator[Caution]:
-    if not is_classification(evidence.estimator):
+    if not (is_classification(evidence.estimator) and evidence.design.refits):
         return
     counts = evidence.table.y.value_counts()
     rare = counts.index[counts.between(1, _ENOUGH_OF_A_CLASS - 1)]

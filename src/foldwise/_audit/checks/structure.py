@@ -14,6 +14,8 @@ _MANY_NEWCOMERS = 0.25
 def groups_ignored(evidence: Evidence) -> Iterator[Caution]:
     groups = evidence.table.groups
     question = evidence.spec.question
+    if not evidence.design.refits:  # Its interval counts any groups that are named.
+        return
     if groups is not None and question in (Question.SAME_POPULATION, Question.NEW_PLACES):
         yield Caution(
             "groups_ignored",
@@ -47,6 +49,8 @@ def newcomers(evidence: Evidence) -> Iterator[Caution]:
     groups = evidence.table.groups
     times = evidence.table.times
     if groups is None or times is None or evidence.spec.question is not Question.FUTURE:
+        return
+    if not evidence.design.refits:
         return
     record = evidence.fits.matching
     group_arrives = times.groupby(groups.to_numpy()).transform("min").iloc[record.tested]

@@ -37,6 +37,8 @@ def trend(evidence: Evidence) -> Iterator[Caution]:
 
 
 def drift(evidence: Evidence) -> Iterator[Caution]:
+    if not evidence.design.refits:
+        return
     if _clear_slope(evidence.fits.random, evidence.time_ranks, power=2) > 0:
         yield Caution(
             "drift",

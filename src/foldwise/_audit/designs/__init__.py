@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from foldwise._audit.copies import Copies
+from foldwise._audit.designs.as_it_stands import AsItStands
 from foldwise._audit.designs.base import Design
 from foldwise._audit.designs.future import Future
 from foldwise._audit.designs.future_new_groups import FutureNewGroups
@@ -13,17 +15,24 @@ from foldwise._audit.designs.new_groups import NewGroups
 from foldwise._audit.designs.new_squares import NewSquares
 from foldwise._audit.designs.periods import plan_walk
 from foldwise._audit.designs.same_population import SamePopulation
+from foldwise._audit.finished import is_fitted
 from foldwise._audit.spec import Question, Spec
 from foldwise._input.table import Table
 
 
 def choose_design(
-    spec: Spec, table: Table, models: Sequence[Any], rng: np.random.Generator
+    spec: Spec,
+    table: Table,
+    copies: Copies | None,
+    models: Sequence[Any],
+    rng: np.random.Generator,
 ) -> Design:
     """The design that matches the question. All the `models` will share its splits."""
+    if spec.unseen and any(is_fitted(model) for model in models):
+        return AsItStands(table, spec, copies)
     match spec.question:
         case Question.SAME_POPULATION:
-            return SamePopulation(table)
+            return SamePopulation(table, copies)
         case Question.NEW_GROUPS:
             return NewGroups(table)
         case Question.FUTURE:
@@ -33,4 +42,4 @@ def choose_design(
         case Question.NEW_PLACES:
             if spec.at is None:
                 return NewSquares(table, spec)
-            return GivenPlaces(table, spec, rng)
+            return GivenPlaces(table, spec, copies, rng)

@@ -9,10 +9,12 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from foldwise._engine.record import Record
-from foldwise._inference.audit_variances import Deviations, combined, over_units
+from foldwise._inference.audit_variances import Deviations, combined, over_batches, over_units
 from foldwise._input.arguments import Floats, Positions
 
 FOLDS = 10
+# Few long batches of time are nearer to independent than many short ones.
+BATCHES = 5
 CHOOSE_ANOTHER_QUESTION = "choose another question"
 
 
@@ -24,6 +26,7 @@ class Unit(Enum):
     SQUARES = "squares"
     CLUSTERS = "clusters"
     PERIODS = "test periods"
+    TIMES = "distinct times"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +37,8 @@ class Wording:
     """The name of the split."""
     method: str
     """The name of the interval."""
+    model: str = "the model fitted to all the rows"
+    """The model that the interval is for."""
     rows: str
     """The rows that the model will meet, to follow "For"."""
     procedure: str
@@ -68,7 +73,9 @@ class Design(ABC):
     repeats: int = 1
     """How many times a number of folds is dealt."""
     whole_groups: Positions | None = None
-    """Each row's group, if groups are held out whole."""
+    """Each row's group, if groups, or a row and its copies, are held out whole."""
+    refits: bool = True
+    """Whether the model is fitted at all. If not, there is no `cv`."""
 
     @abstractmethod
     def variance_parts(self, held_out: HeldOut) -> list[Deviations]:
@@ -112,6 +119,13 @@ def variance_over_units(held_out: HeldOut, unit_of_row: Positions) -> Deviations
         instability=held_out.instability,
         zero_or_one=bool(np.isin(record.losses, (0, 1)).all()),
     )
+
+
+def variance_over_batches(held_out: HeldOut, time_of_row: Positions) -> Deviations:
+    """The variance from a few long batches of the tested times, given each row's rank."""
+    ranks = held_out.record.codes_of_tested(time_of_row)
+    times = ranks.max() + 1
+    return over_batches(held_out.score_blocks(ranks * min(BATCHES, times) // times))
 
 
 def count_folds(units: int, *, unit: str, remedy: str = CHOOSE_ANOTHER_QUESTION) -> int:

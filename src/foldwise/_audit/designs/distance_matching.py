@@ -13,6 +13,7 @@ from scipy import stats
 from scipy.cluster import hierarchy
 from scipy.spatial import KDTree, distance
 
+from foldwise._audit.designs.ground import Plane
 from foldwise._input.arguments import Floats, Positions
 from foldwise._input.structure import COORDINATES
 from foldwise._splitters.base import Masks, StructuredSplitter
@@ -23,21 +24,35 @@ _CLUSTERINGS = 40
 
 
 class ClusteredFolds(StructuredSplitter):
-    """Deal clusters of sites to the folds in turn. With no clustering, deal the rows."""
+    """Deal clusters of sites to the folds in turn.
+
+    With no clustering it deals the rows or, to keep copies together, `whole_sites`. The
+    `anchors` are points in the `ground`'s space.
+    """
 
     _roles = COORDINATES
 
-    def __init__(self, n_splits: int, anchors: Floats, clustering: Positions | None) -> None:
+    def __init__(
+        self,
+        n_splits: int,
+        *,
+        anchors: Floats,
+        clustering: Positions | None,
+        ground: Plane,
+        whole_sites: bool,
+    ) -> None:
         self.n_splits = n_splits
         self.anchors = anchors
         self.clustering = clustering
+        self.ground = ground
+        self.whole_sites = whole_sites
 
-    def clusters_of(self, points: Floats) -> Positions:
+    def clusters_of(self, on_map: Floats) -> Positions:
         """Each point's cluster. The audit's rows are already in a random order."""
         if self.clustering is None:
-            return np.arange(len(points))
-        clusters: Positions = self.clustering[_nearest(self.anchors, points)]
-        return np.unique(clusters, return_inverse=True)[1]
+            return _site_of_row(on_map) if self.whole_sites else np.arange(len(on_map))
+        nearest_anchor = _nearest(self.anchors, self.ground.in_space(on_map))
+        return np.unique(self.clustering[nearest_anchor], return_inverse=True)[1]
 
     def _masks(self, structure: pd.DataFrame) -> Masks:
         clusters = self.clusters_of(structure.to_numpy())
@@ -69,25 +84,39 @@ class _Trial:
     held_out_distance: float = np.inf
 
 
-def match_distances(points: Floats, at: Floats, folds: int, rng: np.random.Generator) -> Match:
-    """Choose folds of the sampled `points` that imitate predicting the places `at`.
+def match_distances(
+    on_map: Floats,
+    at: Floats,
+    *,
+    folds: int,
+    ground: Plane,
+    whole_sites: bool,
+    rng: np.random.Generator,
+) -> Match:
+    """Choose folds of the places sampled `on_map` that imitate predicting the places `at`.
 
     Shuffled rows compete with the clusterings, in place of the paper's preliminary test.
     """
-    wanted, nearest_point = KDTree(points).query(at)
-    anchors = np.unique(points, axis=0)
+    # A tree cannot divide equal points, and would search them one by one. So it gets sites.
+    site_of_row = _site_of_row(on_map)
+    _, first_rows = np.unique(site_of_row, return_index=True)
+    sites = ground.in_space(on_map[first_rows])
+    straight, nearest_site = KDTree(sites).query(ground.in_space(at))
+    wanted = ground.over_ground(straight)
+    anchors = np.unique(sites, axis=0)
     if len(anchors) > _MOST_ANCHORS:
         anchors = rng.choice(anchors, _MOST_ANCHORS, replace=False)
-    nearest_anchor = _nearest(anchors, points)
+    nearest_anchor = _nearest(anchors, sites)[site_of_row]
+    unclustered = site_of_row if whole_sites else np.arange(len(on_map))
 
     def try_out(clustering: Positions | None) -> _Trial:
-        clusters = np.arange(len(points)) if clustering is None else clustering[nearest_anchor]
+        clusters = unclustered if clustering is None else clustering[nearest_anchor]
         fold_of_point = _deal(clusters, folds)
         sizes = np.bincount(fold_of_point, minlength=folds)
-        lopsided = clustering is not None and sizes.max() > len(points) / 2
+        lopsided = clustering is not None and sizes.max() > len(on_map) / 2
         if sizes.min() == 0 or lopsided:
             return _Trial(clustering=clustering)
-        found = _held_out_distances(points, fold_of_point, folds)
+        found = ground.over_ground(_held_out_distances(sites, site_of_row, fold_of_point))
         return _Trial(
             clustering=clustering,
             mismatch=stats.wasserstein_distance(found, wanted),
@@ -96,9 +125,15 @@ def match_distances(points: Floats, at: Floats, folds: int, rng: np.random.Gener
 
     trials = [try_out(clustering) for clustering in (None, *_clusterings(anchors, folds))]
     best = min(trials, key=lambda trial: trial.mismatch)
-    cv = ClusteredFolds(folds, anchors, best.clustering)
-    clusters = cv.clusters_of(points)
-    shares_of_places = np.bincount(clusters[nearest_point]) / len(at)
+    cv = ClusteredFolds(
+        folds,
+        anchors=anchors,
+        clustering=best.clustering,
+        ground=ground,
+        whole_sites=whole_sites,
+    )
+    clusters = cv.clusters_of(on_map)
+    shares_of_places = np.bincount(clusters[first_rows[nearest_site]]) / len(at)
     return Match(
         cv=cv,
         wanted_distance=wanted.mean(),
@@ -124,12 +159,21 @@ def _clusterings(anchors: Floats, fewest: int) -> Iterator[Positions]:
         yield ranks[labels]
 
 
-def _held_out_distances(points: Floats, fold_of_point: Positions, folds: int) -> Floats:
-    """The distance from each point to the nearest one in another fold."""
+def _site_of_row(on_map: Floats) -> Positions:
+    """Number the distinct places, in the order in which they first appear."""
+    sites, _ = pd.factorize(on_map[:, 0] + 1j * on_map[:, 1])
+    return sites
+
+
+def _held_out_distances(
+    sites: Floats, site_of_row: Positions, fold_of_row: Positions
+) -> Floats:
+    """The straight distance from each row to the nearest one in another fold."""
     distances = []
-    for fold in range(folds):
-        test = fold_of_point == fold
-        to_training_rows, _ = KDTree(points[~test]).query(points[test])
+    for fold in range(fold_of_row.max() + 1):
+        test = fold_of_row == fold
+        is_trained_on = np.bincount(site_of_row[~test], minlength=len(sites)) > 0
+        to_training_rows, _ = KDTree(sites[is_trained_on]).query(sites[site_of_row[test]])
         distances.append(to_training_rows)
     return np.concatenate(distances)
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from foldwise._audit.designs.base import Design, HeldOut, Unit, Wording, number_kept
-from foldwise._audit.designs.walk import BATCHES, RecentWalk, Walk
+from foldwise._audit.designs.base import BATCHES, Design, HeldOut, Unit, Wording, number_kept
+from foldwise._audit.designs.walk import RecentWalk, Walk
 from foldwise._inference.audit_variances import Deviations, over_batches
 from foldwise._input.arguments import Positions
 from foldwise._input.table import Table

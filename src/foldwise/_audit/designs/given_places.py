@@ -2,26 +2,37 @@
 
 import numpy as np
 
-from foldwise._audit import words
+from foldwise._audit.copies import Copies
 from foldwise._audit.designs.base import Design, HeldOut, Unit, Wording, count_folds
 from foldwise._audit.designs.distance_matching import match_distances
+from foldwise._audit.designs.ground import ground_of
 from foldwise._audit.spec import Spec
 from foldwise._inference.audit_variances import Deviations, over_folds
 from foldwise._input.table import Table, read_places
 
 
 class GivenPlaces(Design):
-    def __init__(self, table: Table, spec: Spec, rng: np.random.Generator) -> None:
+    def __init__(
+        self, table: Table, spec: Spec, copies: Copies | None, rng: np.random.Generator
+    ) -> None:
         assert table.coords is not None
         at = read_places(spec.at, table.coords)
         for name, value in {"block_size": spec.block_size, "buffer": spec.buffer}.items():
             if value is not None:
                 raise ValueError(f"at chooses the folds, and so has no use for {name}.")
-        points = table.coords.to_numpy()
+        self.ground = ground_of(table.coords)
+        points = self.ground.on_map(table.coords.to_numpy())
         folds = count_folds(len(np.unique(points, axis=0)), unit="place")
 
         self.n_places = len(at)
-        self.match = match_distances(points, at, folds, rng)
+        self.match = match_distances(
+            points,
+            self.ground.on_map(at),
+            folds=folds,
+            ground=self.ground,
+            whole_sites=copies is not None,
+            rng=rng,
+        )
         self.cv = self.match.cv
         unit = Unit.ROWS if self.match.clusters == len(points) else Unit.CLUSTERS
         self.units = {unit: self.match.clusters}
@@ -44,8 +55,8 @@ class GivenPlaces(Design):
             procedure=(
                 f"{match.cv.n_splits}-fold cross-validation on {len(self.structure):,} rows, "
                 f"which held out {held_out} to match those places’ distances from the sample "
-                f"(a mean of {words.length(match.held_out_distance)} against "
-                f"{words.length(match.wanted_distance)})"
+                f"(a mean of {self.ground.length(match.held_out_distance)} against "
+                f"{self.ground.length(match.wanted_distance)})"
             ),
             limits=(
                 "The interval allows for variation between parts of the map, and assumes that "

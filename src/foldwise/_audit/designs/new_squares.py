@@ -2,9 +2,10 @@
 
 import numpy as np
 import pandas as pd
+from scipy.spatial import KDTree
 
-from foldwise._audit import words
 from foldwise._audit.designs.base import Design, HeldOut, Unit, Wording, count_folds
+from foldwise._audit.designs.ground import Globe, ground_of
 from foldwise._audit.spec import Spec
 from foldwise._inference.audit_variances import Deviations, over_folds
 from foldwise._input.arguments import Floats, positive
@@ -30,25 +31,51 @@ class ShiftedBlocks(SpatialBlocks):
             yield from super()._masks(structure + shift * self.size)
 
 
+class BlocksOnGlobe(ShiftedBlocks):
+    """The same, with the buffer measured along great circles.
+
+    The grid is laid from `origin`, a point on the globe's map.
+    """
+
+    def __init__(
+        self, n_splits: int, *, size: float, buffer: float, globe: Globe, origin: Floats
+    ) -> None:
+        super().__init__(n_splits, size=size, buffer=buffer)
+        self.globe = globe
+        self.origin = origin
+
+    def _masks(self, structure: pd.DataFrame) -> Masks:
+        points = self.globe.in_space(structure.to_numpy() + self.origin)
+        unbuffered = ShiftedBlocks(self.n_splits, size=self.size)
+        for _, tested in unbuffered.split(points, groups=structure):
+            test = np.bincount(tested, minlength=len(points)) > 0
+            straight, _ = KDTree(np.unique(points[test], axis=0)).query(points)
+            yield self.globe.over_ground(straight) > self.buffer, test
+
+
 class NewSquares(Design):
     cv: ShiftedBlocks
 
     def __init__(self, table: Table, spec: Spec) -> None:
         assert table.coords is not None
-        points = table.coords.to_numpy()
-        centred = points - np.median(points, axis=0)
-        if spec.block_size is None:
-            side = _default_side(centred)
-        else:
-            side = positive("block_size", spec.block_size)
+        self.ground = ground_of(table.coords)
+        points = self.ground.on_map(table.coords.to_numpy())
+        origin = np.median(points, axis=0)
+        centred = points - origin
+        side = side_of_squares(centred, spec.block_size)
         occupied = [len(np.unique(square_of(centred + s * side, side))) for s in _SHIFTS]
         folds = count_folds(
             min(occupied),
-            unit=f"occupied square of side {words.length(side)}",
+            unit=f"occupied square of side {self.ground.length(side)}",
             remedy="use a smaller block_size",
         )
         buffer = 0 if spec.buffer is None else spec.buffer
-        self.cv = ShiftedBlocks(folds, size=side, buffer=buffer)
+        if buffer and isinstance(self.ground, Globe):
+            self.cv = BlocksOnGlobe(
+                folds, size=side, buffer=buffer, globe=self.ground, origin=origin
+            )
+        else:
+            self.cv = ShiftedBlocks(folds, size=side, buffer=buffer)
         self.units = {Unit.SQUARES: round(np.mean(occupied))}
         self.structure = centred
 
@@ -63,13 +90,14 @@ class NewSquares(Design):
 
     def wording(self, *, tested_rows: int, stratified: bool) -> Wording:
         cv = self.cv
+        side = self.ground.length(cv.size)
         held_out = "whole squares"
         if cv.buffer:
-            held_out += f" and a buffer of {cv.buffer:,.15g}"
+            held_out += f" and a buffer of {cv.buffer:,.15g}{self.ground.unit}"
         return Wording(
             split="Spatial blocks",
             method="corrected t over blocked folds",
-            rows=f"unsampled squares of side {words.length(cv.size)} among the sampled ones",
+            rows=f"unsampled squares of side {side} among the sampled ones",
             procedure=(
                 f"{cv.n_splits}-fold cross-validation that held out {held_out}, on "
                 f"{len(self.structure):,} rows in about {self.units[Unit.SQUARES]:,} squares, "
@@ -83,8 +111,10 @@ class NewSquares(Design):
         )
 
 
-def _default_side(points: Floats) -> float:
-    """A fifth of the map's longer side. A stray point is not part of the map."""
+def side_of_squares(points: Floats, block_size: float | None) -> float:
+    """The caller's, or a fifth of the map's longer side. A stray point is not on the map."""
+    if block_size is not None:
+        return positive("block_size", block_size)
     low, high = np.quantile(points, [0.01, 0.99], axis=0)
     margin = (high - low).max() / 2 or np.inf
     on_the_map = ((low - margin <= points) & (points <= high + margin)).all(axis=1)

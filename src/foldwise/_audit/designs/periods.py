@@ -10,13 +10,8 @@ import numpy as np
 import pandas as pd
 
 from foldwise._audit import words
-from foldwise._audit.designs.walk import (
-    BATCHES,
-    Period,
-    Walk,
-    default_length,
-    periods_backwards,
-)
+from foldwise._audit.designs.base import BATCHES
+from foldwise._audit.designs.walk import Period, Walk, default_length, periods_backwards
 from foldwise._audit.spec import Spec
 from foldwise._input.arguments import is_integer
 from foldwise._input.estimators import parameters
@@ -30,6 +25,10 @@ _FEWEST_SAMPLED = 20
 _MOST_SAMPLED = 100
 # Finding a period takes a pass over the times, so of more than this some are skipped.
 _MOST_FOUND = 2000
+# Each period costs two fits and several passes over the rows, so no caller may ask for more.
+_MOST_TESTED = 10_000
+# The number of times at which the length of a period is measured, to forecast their number.
+_PROBES = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,6 +63,7 @@ def plan_walk(
     aim = request.number or BATCHES
     length = default_length(len(line), aim)
 
+    _refuse_too_many(request, line, spans.horizon)
     found = _find_candidates(line, spans.horizon, length, request, rng)
     pasts = [_times_known(line, period.start, spans.gap) for period in found.periods]
     if np.count_nonzero(pasts) < 2:
@@ -100,13 +100,29 @@ def _read_periods(periods: Any) -> _Request:
     raise ValueError(f"periods must be 'all', or an integer of at least 2; got {periods!r}.")
 
 
+def _refuse_too_many(request: _Request, line: Timeline, horizon: Any) -> None:
+    if len(line) <= _MOST_TESTED:
+        return
+    number = request.number or 0
+    if request.every_period and horizon is not None:
+        # Each of a period's k times counts as 1/k of it. Listing the periods could take hours.
+        ends = np.linspace(len(line) // 2, len(line) - 1, _PROBES).astype(int)
+        lengths = np.array([end + 1 - line.locate(end, horizon, -1, "right") for end in ends])
+        number = round(len(line) / 2 * np.mean(1 / np.maximum(1, lengths)))
+    if number > _MOST_TESTED:
+        raise ValueError(
+            f"periods asks for about {number:,} test periods, each with its own fits, and the "
+            f"limit is {_MOST_TESTED:,}. Pass a number, such as periods=500, to test a sample "
+            "of them, or use a longer horizon."
+        )
+
+
 def _find_candidates(
     line: Timeline, horizon: Any, length: int, request: _Request, rng: np.random.Generator
 ) -> _Candidates:
     """Consecutive periods or, if too many are needed to reach halfway back, scattered ones."""
-    most = len(line)
-    if not request.every_period:
-        most = min(most, max(_MOST_FOUND, 4 * (request.number or 0)))
+    wanted = _MOST_TESTED if request.every_period else request.number or 0
+    most = min(len(line), max(_MOST_FOUND, 4 * wanted))
     periods = list(itertools.islice(periods_backwards(line, horizon, length), most))
     if len(periods) < most or periods[-1].start <= len(line) // 2:
         return _Candidates(periods=periods, some_skipped=False)

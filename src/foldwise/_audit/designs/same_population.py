@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from foldwise._audit.copies import Copies
 from foldwise._audit.designs.base import (
     Design,
     HeldOut,
@@ -19,13 +20,19 @@ class SamePopulation(Design):
     # A second shuffle steadies the estimate. It adds no data, so rows still count once.
     repeats = 2
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, copies: Copies | None) -> None:
         self.n_rows = len(table.y)
-        self.cv = count_folds(self.n_rows, unit="row")
-        self.units = {Unit.ROWS: self.n_rows}
+        self.unit_of_row = np.arange(self.n_rows)
+        if copies is not None:
+            self.unit_of_row = copies.original_of_row
+            self.structure = copies.original_of_row
+            self.whole_groups = copies.original_of_row
+        distinct_rows = int(self.unit_of_row.max()) + 1
+        self.cv = count_folds(distinct_rows, unit="row")
+        self.units = {Unit.ROWS: distinct_rows}
 
     def variance_parts(self, held_out: HeldOut) -> list[Deviations]:
-        return [variance_over_units(held_out, np.arange(self.n_rows))]
+        return [variance_over_units(held_out, self.unit_of_row)]
 
     def wording(self, *, tested_rows: int, stratified: bool) -> Wording:
         folds = name_of_folds(self.cv, stratified=stratified)

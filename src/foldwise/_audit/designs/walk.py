@@ -7,12 +7,10 @@ from numbers import Real
 from typing import Any, NamedTuple
 
 from foldwise._audit import words
+from foldwise._audit.designs.base import BATCHES
 from foldwise._input.spans import Span, read_span
 from foldwise._splitters.time import PanelForward, WalkForward
 from foldwise._splitters.timeline import Timeline
-
-# Few long batches of time are nearer to independent than many short ones.
-BATCHES = 5
 
 
 class Period(NamedTuple):

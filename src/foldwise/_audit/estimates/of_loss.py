@@ -22,7 +22,6 @@ from foldwise._inference.interval import (
 )
 from foldwise._input.arguments import Floats
 from foldwise._scoring.losses import Loss
-from foldwise._scoring.measure import Bounds
 
 # A longer reach is worth a sentence if it adds this share of the distance to the lower end.
 _NOTABLE_REACH = 0.25
@@ -47,7 +46,8 @@ def estimate_loss(fits: Fits, curve: LearningCurve, loss: Loss, setting: Setting
         variance_floor = 1 / trials**2
     elif symmetric.se and record.losses.min() >= 0:
         shaped = log_scale_interval(symmetric)
-    shaped = shaped.within(-math.inf, loss.bounds_for(setting.table.y.nunique()).high)
+    bounds = loss.bounds_for(setting.table.y.nunique())
+    shaped = shaped.within(-math.inf, bounds.high)
 
     # 3. A lower end that allows for the final model's having more rows than those tested.
     extended = replace(shaped, low=shaped.low / curve.final_improvement)
@@ -71,7 +71,7 @@ def estimate_loss(fits: Fits, curve: LearningCurve, loss: Loss, setting: Setting
         still_improving=reach > _NOTABLE_REACH * (matching.estimate - unextended_low),
         deviations=_deviations(record, reported_losses, design, instability=math.inf),
         variance_floor=variance_floor,
-        bounds=loss.bounds if loss.is_proportion else Bounds(),
+        bounds=bounds,
     )
 
 

@@ -32,6 +32,8 @@ def audit_page(estimates: Estimates, description: Description, warnings: Sequenc
         index=["Random CV", description.design.split, "Baseline", "Gain"],
         columns=[words.heading(description.measure), words.level(interval), "Optimism"],
     )
+    if not description.refits:
+        table = table.drop(index="Random CV", columns="Optimism")
     figures = table.to_html(border=0) + _picture(estimates, description)
     return _page(figures, audit_sentence(estimates, description), warnings)
 
@@ -83,20 +85,25 @@ def _picture(estimates: Estimates, description: Description) -> str:
 
     end = _AXIS_START + _AXIS_LENGTH
     summary = f"Random CV, the matching split’s {words.level(interval)} and the baseline"
+    random_mark = f'<circle cx="{x(estimates.naive)}" cy="28" r="5" fill="{RANDOM.color}"/>'
+    random_label = _label(x(estimates.naive), 17, "Random CV")
+    if not description.refits:
+        summary = f"The model’s {words.level(interval)} and the baseline"
+        random_mark = random_label = ""
     parts = [
         f'<svg role="img" aria-label="{summary}" viewBox="0 0 360 142" width="432" '
         'style="display: block; margin: 1em auto; max-width: 100%" '
         'font-size="12" fill="currentColor">',
         f'<path d="M{_AXIS_START} 122H{end}M{x(0)} 122v5M{end} 122v5" '
         'stroke="currentColor" opacity="0.6"/>',
-        f'<circle cx="{x(estimates.naive)}" cy="28" r="5" fill="{RANDOM.color}"/>',
+        random_mark,
         f'<path d="M{x(interval.low)} 66H{x(interval.high)}" '
         f'stroke="{MATCHING.color}" stroke-width="3"/>',
         f'<rect x="{x(interval.estimate) - 5}" y="61" width="10" height="10" '
         f'fill="{MATCHING.color}"/>',
         f'<path d="M{x(estimates.baseline)} 98l6 6l-6 6l-6 -6z" '
         'fill="currentColor" opacity="0.6"/>',
-        _label(x(estimates.naive), 17, "Random CV"),
+        random_label,
         _label(x(interval.estimate), 54, description.design.split),
         _label(x(estimates.baseline), 92, "Baseline"),
         _label(x(0), 139, "0"),

@@ -23,13 +23,17 @@ _CALIBRATION_BINS = 5
 def plot_estimates(estimates: Estimates, description: Description, ax: Axes | None) -> Axes:
     """Random folds, the matching split and the baseline, each on its own line."""
     ax = axes(ax, height=2.2)
-    ax.plot(estimates.naive, 0, RANDOM.marker, color=RANDOM.color)
-    _draw_interval(ax, estimates.matching, line=1, color=MATCHING.color)
-    ax.plot(estimates.baseline, 2, "D", color=MUTED)
+    names = []
+    if description.refits:
+        ax.plot(estimates.naive, 0, RANDOM.marker, color=RANDOM.color)
+        names.append("Random CV")
+    _draw_interval(ax, estimates.matching, line=len(names), color=MATCHING.color)
+    names.append(f"{description.design.split},\n{words.level(estimates.matching)}")
+    ax.plot(estimates.baseline, len(names), "D", color=MUTED)
+    names.append("Baseline")
     ax.update_datalim([(0, 0)])
     ax.autoscale_view()
-    matching = f"{description.design.split},\n{words.level(estimates.matching)}"
-    _name_lines(ax, ["Random CV", matching, "Baseline"], description.measure)
+    _name_lines(ax, names, description.measure)
     return ax
 
 

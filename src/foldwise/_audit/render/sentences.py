@@ -24,7 +24,7 @@ def audit_sentence(estimates: Estimates, description: Description) -> str:
             "The model is still improving with more rows, so the interval reaches lower to "
             "allow for the final fit’s having them all."
         )
-    if description.question is not Question.SAME_POPULATION:
+    if description.refits and description.question is not Question.SAME_POPULATION:
         sentences.append(_random_folds(estimates, description))
     return " ".join(sentences)
 
@@ -33,6 +33,7 @@ def ranking_sentence(
     *,
     names: Sequence[Any],
     close_rivals: Sequence[Any],
+    failed: Sequence[Any],
     winner: Estimates,
     corrected: Estimates,
     description: Description,
@@ -41,18 +42,21 @@ def ranking_sentence(
     design = description.design
     style = description.style_beside(winner.matching)
     fair = corrected.matching
+    lead = []
     if close_rivals:
-        lead = f"The data cannot tell it apart from {words.listed(close_rivals)}."
+        lead.append(f"The data cannot tell it apart from {words.listed(close_rivals)}.")
     elif len(names) > 1:
-        lead = "It is clearly ahead."
-    else:
-        lead = "It had no rival."
+        lead.append("It is clearly ahead.")
+    elif not failed:
+        lead.append("It had no rival.")
+    if failed:
+        lead.append(f"It could not be compared with {words.listed(failed)}, which failed.")
     return (
         f"For {design.rows}, “{names[0]}” has the best {description.measure} in predicting "
         f"{_target(description)}: {style.figure(winner.matching.estimate)}, by "
         f"{design.procedure}. Allowing for its having been chosen from {len(names)}, expect "
         f"{style.figure(fair.estimate)} ({words.level(fair)} "
-        f"{description.style_beside(fair).ends(fair)}). {lead} {design.limits}"
+        f"{description.style_beside(fair).ends(fair)}). {' '.join(lead)} {design.limits}"
     )
 
 

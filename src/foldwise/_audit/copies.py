@@ -1,0 +1,146 @@
+"""Finding the rows that are copies of one another, and not alike by chance.
+
+A copy among the training rows gives a test row's answer away, and adds no information. Rows
+that agree by chance, as rows of dummies do, are separate evidence: new rows will agree with
+the sample just as often.
+"""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from foldwise._audit.spec import Question
+from foldwise._input.arguments import Column, Floats, Positions
+from foldwise._input.columns import is_text
+from foldwise._input.table import Table
+
+# Equal rows are natural, unless such a row expects fewer matches than this by chance.
+_MATCHES_BY_CHANCE = 0.05
+# Columns may depend on one another, as dummies do, so only a few are taken as independent.
+_INDEPENDENT_COLUMNS = 3
+# A row that matches more than this share of the table is a common kind of row.
+_COMMON = 0.05
+# The table must hold this many times the repeats that chance explains, at this p-value.
+_EXCESS = 10
+_PVALUE = 1e-6
+# No table shows that a repeat is impossible, so at least this many are expected.
+_LEAST_EXPECTED = 0.1
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Copies:
+    """The rows of a table that holds copies."""
+
+    original_of_row: Positions
+    """A number from zero for each row, which its copies share."""
+
+    @property
+    def originals(self) -> int:
+        return int(self.original_of_row.max()) + 1
+
+    @property
+    def sentence(self) -> str:
+        """What a report says of them."""
+        number = len(self.original_of_row) - self.originals
+        return (
+            f"{number:,} rows are copies of others, so each was tested with its original, and "
+            "the interval counts them as one."
+        )
+
+
+def find_copies(table: Table, question: Question) -> Copies | None:
+    """Rows that agree in features, target, and any time or place that the split goes by."""
+    features = [_codes(column) for _, column in _compared_columns(table, question).items()]
+    target = _codes(table.y)
+    same_features = _joined(features)
+    same_row = _joined([same_features, target])
+    _, first_rows, sizes = np.unique(same_row, return_index=True, return_counts=True)
+    if sizes.max() == 1:
+        return None
+
+    shares = _rarest_shares([column[first_rows] for column in (*features, target)])
+    matches = (len(sizes) - 1) * shares.prod(axis=0)
+    is_unlikely = (matches < _MATCHES_BY_CHANCE) & (sizes - 1 <= _COMMON * len(same_row))
+    repeats = int((sizes[is_unlikely] - 1).sum())
+    expected = max(
+        _LEAST_EXPECTED,
+        matches[is_unlikely].sum() / 2,
+        _repeats_like_near_misses(same_features, target, same_row),
+        _repeats_of_one_column(shares),
+    )
+    # The chance that a Poisson count with that mean is at least `repeats`.
+    if repeats < _EXCESS * expected or special.gammainc(repeats, expected) > _PVALUE:
+        return None
+    own_number = len(sizes) + np.arange(len(same_row))
+    original_of_row, _ = pd.factorize(np.where(is_unlikely[same_row], same_row, own_number))
+    return Copies(original_of_row=original_of_row)
+
+
+def with_copies_in_one_group(table: Table, copies: Copies) -> Table:
+    """Give a row and its copies the first of their groups, as for a patient with two ids."""
+    if table.groups is None:
+        return table
+    first_group = table.groups.groupby(copies.original_of_row).transform("min")
+    codes, _ = pd.factorize(first_group, sort=True)
+    groups = pd.Series(codes, index=table.groups.index, name=table.groups.name)
+    return replace(table, groups=groups)
+
+
+def _compared_columns(table: Table, question: Question) -> pd.DataFrame:
+    if question.looks_ahead and table.times is not None:
+        return pd.concat([table.X, table.times], axis=1)
+    if question is Question.NEW_PLACES and table.coords is not None:
+        return pd.concat([table.X, table.coords], axis=1)
+    return table.X
+
+
+def _codes(column: Column) -> Positions:
+    """A number from zero for each distinct value. Missing values share one."""
+    values = column.astype(str) if is_text(column) else column
+    codes, _ = pd.factorize(values, use_na_sentinel=False)
+    return codes
+
+
+def _joined(columns: list[Positions]) -> Positions:
+    """A number from zero for each distinct combination of the columns' codes."""
+    joined = columns[0]
+    for column in columns[1:]:
+        if joined.max() + 1 == len(joined):  # Every row already stands alone.
+            break
+        joined, _ = pd.factorize(joined * (column.max() + 1) + column)
+    return joined
+
+
+def _rarest_shares(columns: list[Positions]) -> Floats:
+    """The shares of the other rows that hold each row's rarest values, a line for each rank."""
+    others = max(1, len(columns[0]) - 1)
+    shares = np.array([(np.bincount(codes)[codes] - 1) / others for codes in columns])
+    return np.sort(shares, axis=0)[:_INDEPENDENT_COLUMNS]
+
+
+def _repeats_of_one_column(shares: Floats) -> float:
+    """How many ties in one column could pass before the other columns told any apart."""
+    others_agree = float(shares[1:].prod(axis=0).mean())
+    return others_agree / (1 - others_agree) if others_agree < 1 else math.inf
+
+
+def _repeats_like_near_misses(features: Positions, target: Positions, row: Positions) -> float:
+    """The repeats to expect, given how many distinct rows agree in all but the target.
+
+    Features that depend on one another agree more often than their shares suggest. But then
+    the target often differs, which it never does between copies. Each such near miss stands
+    for as many repeats as the odds that two unlike rows have the same target.
+    """
+    near_misses = int(row.max() - features.max())
+    unlike_pairs = len(row) * (len(row) - 1) / 2 - _pairs(features)
+    with_same_target = _pairs(target) - _pairs(row)
+    return near_misses * with_same_target / max(1.0, unlike_pairs - with_same_target)
+
+
+def _pairs(codes: Positions) -> float:
+    """The number of pairs of rows with the same code."""
+    sizes = np.bincount(codes).astype(float)
+    return float(sizes @ (sizes - 1) / 2)
