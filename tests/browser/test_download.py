@@ -6,7 +6,7 @@ import pytest
 
 from tests.browser.site import SITE, download
 from tests.chromium import tab
-from tools.book.plain import wheel
+from tools.book import wheel
 from tools.book.plain.downloads import GAP
 from tools.notebooks import code_cells, read
 

@@ -14,7 +14,7 @@ import pytest
 from tests.browser.site import SITE, download, served
 from tests.chromium import chromium, tab
 from tests.install.commands import UV, run
-from tools.book.plain import wheel
+from tools.book import wheel
 from tools.notebooks import ONE_THREAD, code_cells, read
 
 

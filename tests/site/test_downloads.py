@@ -8,7 +8,8 @@ import pytest
 from bs4 import BeautifulSoup
 from nbconvert.filters import markdown2html_mistune
 
-from tools.book.plain import manifest, wheel
+from tools.book import wheel
+from tools.book.plain import manifest
 from tools.book.plain.links import FOLDER, file_name
 from tools.notebooks import ROOT, code_cells, read
 

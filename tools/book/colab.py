@@ -13,8 +13,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from tools.book import repository
-from tools.book.plain import wheel
+from tools.book import repository, wheel
 from tools.notebooks import CHAPTERS, COLAB_CELL, SOLUTIONS, code_cells, read, write
 
 INSTALL = Path(__file__).parent / "plain" / "cells" / "install.py"

@@ -6,8 +6,7 @@ import venv
 import pytest
 
 from tests.browser.site import served
-from tools.book import colab
-from tools.book.plain import wheel
+from tools.book import colab, wheel
 from tools.notebooks import CHAPTERS, COLAB_CELL, SOLUTIONS, code_cells, read
 
 URL = "https://github.com/some-one/course"

@@ -12,8 +12,8 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-from tools.book import colab
-from tools.book.plain import pages, wheel
+from tools.book import colab, wheel
+from tools.book.plain import pages
 from tools.book.plain.links import FOLDER, Links, file_name
 from tools.book.plain.notebook import Conversion
 
