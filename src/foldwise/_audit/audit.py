@@ -12,6 +12,7 @@ from foldwise._audit.setting import prepare
 from foldwise._audit.spec import Question, Spec
 from foldwise._input.arguments import Seed, confidence
 from foldwise._input.spans import Span
+from foldwise._scoring.choice import read_choice
 from foldwise._scoring.losses import LossLike
 from foldwise._scoring.metrics import MetricLike
 
@@ -99,14 +100,16 @@ def audit(
         A column of weights, for the fit and for every mean loss.
     loss : str or callable, optional
         As in `evaluate`. By default ``"squared"``, or ``"zero_one"`` for a classifier.
-    metric : str or callable, optional
-        What to report in place of the mean loss: ``"auc"``, ``"average_precision"``,
-        ``"sensitivity"``, ``"specificity"``, ``"precision"``, ``"f1"``, ``"r2"``, or a function
-        of ``(y, score)``. With a classifier's probabilities, its `y` is 1 or 0.
+    metric : str, scorer or callable, optional
+        What to report in place of the mean loss: a name such as ``"auc"``, ``"f1"`` or
+        ``"r2"``, or anything else that `Run.metric` takes, such as a scikit-learn scorer. A
+        loss may be named here, and a metric as `loss`.
     positive : class label, optional
-        For a metric: the class to be detected. By default, the second in sorted order.
+        For a metric: the class to be detected. By default, 1 or True if the other label is 0,
+        −1 or False, and otherwise the rarer class.
     threshold : float, default 0.5
-        For a metric: the least probability that counts as predicting the positive class.
+        For a metric: the least probability that counts as predicting the positive class. At
+        0.5, a model that has a threshold of its own keeps its answers.
     level : float, default 0.95
         The interval's nominal coverage.
     rng : int or numpy.random.Generator, optional
@@ -171,6 +174,7 @@ def audit(
     >>> report.split, report.naive < report.estimate
     ('Grouped folds', True)
     """
+    choice = read_choice(loss=loss, metric=metric)
     spec = Spec(
         question=Question.read(predict),
         unseen=unseen,
@@ -187,8 +191,8 @@ def audit(
         block_size=block_size,
         buffer=buffer,
         baseline=baseline,
-        loss=loss,
-        metric=metric,
+        loss=choice.loss,
+        metric=choice.metric,
         positive=positive,
         threshold=threshold,
         level=confidence(level),

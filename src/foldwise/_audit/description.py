@@ -72,7 +72,7 @@ def describe(setting: Setting, scoring: Scoring, baseline: Baseline, fits: Fits)
         measure=scoring.reported.label,
         as_percentage=scoring.reported.shown_as_percentage,
         positive=metric.positive if metric else None,
-        threshold=metric.threshold if metric and metric.uses_threshold else None,
+        threshold=metric.threshold if metric and metric.cuts(fits.matching.outputs) else None,
         weights=None if table.weights is None else str(table.weights.name),
         baseline=baseline.name,
     )

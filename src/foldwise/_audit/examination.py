@@ -78,11 +78,8 @@ def _in_callers_order(record: Record, setting: Setting) -> Record:
     y = np.resize(record.y, len(setting.callers_index))
     y[positions] = record.y
     return replace(
-        record,
+        record.take(order),
         tested=tested[order],
-        predictions=record.predictions[order],
-        losses=record.losses[order],
-        weights=None if record.weights is None else record.weights[order],
         y=y,
         index=setting.callers_index,
     )

@@ -129,8 +129,7 @@ class _Runner:
         if self.setting.stratified and predicts_mean and record.output is not Output.LABELS:
             # A training set's mean moves against its test set's. Pooled over folds, such
             # scores would rank the classes worse than chance does.
-            steady = np.full(len(record.tested), record.predictions.mean())
-            return replace(record, predictions=steady)
+            return record.with_mean_scores()
         return record
 
     def reduced_run(self, matching: Record) -> ReducedFits | None:

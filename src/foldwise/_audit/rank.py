@@ -17,6 +17,7 @@ from foldwise._audit.standings import corrected_winner, gaps_from_best
 from foldwise._inference.interval import IntervalEstimate
 from foldwise._input.arguments import Seed, confidence
 from foldwise._input.spans import Span
+from foldwise._scoring.choice import read_choice
 from foldwise._scoring.losses import LossLike
 from foldwise._scoring.metrics import MetricLike
 
@@ -93,7 +94,7 @@ def rank(
         A column of weights, for the fits and for every mean loss.
     loss : str or callable, optional
         As in `evaluate`. By default ``"squared"``, or ``"zero_one"`` among classifiers.
-    metric : str or callable, optional
+    metric : str, scorer or callable, optional
         What to rank by in place of the mean loss, such as ``"auc"``.
     positive : class label, optional
         For a metric: the class to be detected.
@@ -148,6 +149,7 @@ def rank(
     """
     if not isinstance(models, Mapping) or not models:
         raise TypeError(f"models must be a dict, as in {{'ridge': Ridge()}}; got {models!r}.")
+    choice = read_choice(loss=loss, metric=metric)
     spec = Spec(
         question=Question.read(predict),
         unseen=unseen,
@@ -164,8 +166,8 @@ def rank(
         block_size=block_size,
         buffer=buffer,
         baseline=baseline,
-        loss=loss,
-        metric=metric,
+        loss=choice.loss,
+        metric=choice.metric,
         positive=positive,
         threshold=threshold,
         level=confidence(level),

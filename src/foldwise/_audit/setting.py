@@ -11,7 +11,7 @@ from foldwise._audit.copies import Copies, find_copies, with_copies_in_one_group
 from foldwise._audit.designs import choose_design
 from foldwise._audit.designs.base import Design
 from foldwise._audit.spec import Spec
-from foldwise._input.estimators import is_classification
+from foldwise._input.estimators import predicts_classes
 from foldwise._input.frames import as_plain_pandas
 from foldwise._input.table import Table, in_neutral_order, read_table
 from foldwise._scoring.losses import SQUARED, find_loss
@@ -39,7 +39,7 @@ def prepare(
 ) -> Setting:
     """Read the table, and choose the split that matches the question."""
     frame = as_plain_pandas(frame)
-    classifies = any(is_classification(model) for model in models)
+    classifies = any(predicts_classes(model) for model in models)
     loss = find_loss(spec.loss or SQUARED)
     table = read_table(
         frame,

@@ -10,6 +10,7 @@ from foldwise._audit.fits import Fits
 from foldwise._audit.scoring import Scoring
 from foldwise._audit.setting import Setting
 from foldwise._audit.spec import Question
+from foldwise._engine.fixed_splits import lists_rows
 from foldwise._engine.searches import READ_GROUPS
 from foldwise._input.estimators import check_estimator, is_pairwise, parameters, weight_keyword
 from foldwise._scoring.measure import Needs
@@ -97,7 +98,7 @@ def _require_refittable(model: Any, role: str, setting: Setting) -> None:
 
 def _require_suitable_cv(cv: Any, question: Question) -> None:
     """A search's own splitter must read what the outer split reads."""
-    if isinstance(cv, Iterable) and not isinstance(cv, str):
+    if lists_rows(cv) or (isinstance(cv, Iterable) and not isinstance(cv, str)):
         raise ValueError(
             "The search's cv lists row positions, which mean nothing inside a training set. "
             f"{_GIVE_AN_INTEGER}"

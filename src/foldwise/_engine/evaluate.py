@@ -40,12 +40,14 @@ def evaluate(
     estimator : scikit-learn estimator
         Any estimator or pipeline. It is copied, never fitted. A tuning search whose `cv` is an
         integer or None is given the structure of the outer split. One with its own splitter
-        keeps it, and gives it the training rows' groups.
+        keeps it, and gives it the training rows' groups. If `cv` splits by time, it gets those
+        rows in time order.
     X : array-like of shape (n_rows, n_features)
         The features: an array, a list, a sparse matrix, or a pandas, polars or pyarrow table.
         Missing values are left to the estimator.
     y : array-like of shape (n_rows,)
-        The target, with no missing values. It is paired with `X` by position.
+        The target, with no missing values. It is paired with `X` by position, and any row
+        labels must agree.
     cv : int, splitter or list, default 5
         A number of shuffled folds, a scikit-learn splitter, or a list of ``(train, test)`` row
         positions. Test sets need not cover every row.
@@ -85,8 +87,9 @@ def evaluate(
     ------
     ValueError
         If a target or group is missing, the inputs cannot be paired, the loss does not suit the
-        estimator, a split has an empty side or cuts a group, a loss is not finite, or the run
-        would store over 100 million losses.
+        estimator, a split has an empty side or cuts a group, a loss is not finite,
+        ``predict_proba`` gives no probabilities, or the run would store over 100 million
+        losses.
     TypeError
         If `estimator` is not an estimator, `cv` gives no way to split, or an input does not
         hold an entry for each row.

@@ -22,7 +22,7 @@ from foldwise._input.columns import first_rows
 from foldwise._input.rows import Rows
 from foldwise._input.splits import Plan
 from foldwise._scoring.fingerprint import fingerprint_of
-from foldwise._scoring.measure import Needs
+from foldwise._scoring.measure import Needs, Output
 
 
 @dataclass(kw_only=True)
@@ -34,6 +34,10 @@ class _Gathered:
     test_sizes: list[Positions] = field(default_factory=list)
     predictions: dict[int, Array] = field(default_factory=dict)
     """An array for one split or a whole batch, keyed by the number of its first split."""
+    answers: dict[int, Array] = field(default_factory=dict)
+    margins: dict[int, Array] = field(default_factory=dict)
+    """These two are keyed in the same way. No shortcut is taken where either is kept."""
+    overrules: bool = False
     cautions: list[Caution] = field(default_factory=list)
 
 
@@ -45,6 +49,8 @@ class _Predicted:
     train_sizes: Positions
     test_sizes: Positions
     predictions: Array
+    answers: Array | None
+    margins: Floats | None
     cautions: list[Caution]
 
 
@@ -76,17 +82,27 @@ def _predict_splits(refitter: Refitter, plan: Plan, n_jobs: int | None, bar: Any
     else:
         fits = map_in_workers(refitter.fit_and_predict, to_refit, n_jobs)
     for fit in fits:
-        gathered.predictions[fit.number] = fit.predictions
+        gathered.predictions[fit.number] = fit.predicted.predictions
+        if fit.predicted.answers is not None:
+            gathered.answers[fit.number] = fit.predicted.answers
+        if fit.predicted.margins is not None:
+            gathered.margins[fit.number] = fit.predicted.margins
+        gathered.overrules |= fit.predicted.overrules
         gathered.cautions.extend(fit.cautions)
         bar.update()
-    in_order = [gathered.predictions[number] for number in sorted(gathered.predictions)]
     return _Predicted(
         tested=np.concatenate(gathered.tested),
         train_sizes=np.concatenate(gathered.train_sizes),
         test_sizes=np.concatenate(gathered.test_sizes),
-        predictions=np.concatenate(in_order),
+        predictions=_end_to_end(gathered.predictions),
+        answers=_end_to_end(gathered.answers) if gathered.overrules else None,
+        margins=_end_to_end(gathered.margins) if gathered.margins else None,
         cautions=gathered.cautions,
     )
+
+
+def _end_to_end(by_number: dict[int, Array]) -> Array:
+    return np.concatenate([by_number[number] for number in sorted(by_number)])
 
 
 def _splits_to_refit(
@@ -126,16 +142,22 @@ def _make_record(problem: Problem, predicted: _Predicted, repeats: int) -> Recor
     tested = predicted.tested
     predictions, losses = _predictions_and_losses(problem, tested, predicted.predictions)
     _require_finite(losses, tested, rows)
+    output = problem.output
+    scores = predicted.margins
+    if output is Output.CLASS_PROBABILITIES:
+        scores = predicted.predictions["probabilities"]
     return Record(
         tested=tested,
         predictions=predictions,
         losses=losses,
+        answers=predicted.answers,
+        scores=scores,
         weights=None if rows.weights is None else rows.weights[tested],
         train_sizes=predicted.train_sizes.reshape(repeats, -1),
         test_sizes=predicted.test_sizes.reshape(repeats, -1),
         y=rows.y.copy(),
         index=rows.index,
-        output=problem.output,
+        output=output,
         has_structure=rows.groups is not None,
         loss_fingerprint=fingerprint_of(problem.loss, rows.y),
     )

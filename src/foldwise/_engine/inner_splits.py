@@ -7,23 +7,29 @@ import copy
 from collections.abc import Sequence
 from typing import Any
 
+import pandas as pd
 from numpy.random import Generator
 from sklearn.linear_model import RidgeCV
 from sklearn.model_selection import KFold, StratifiedKFold, TimeSeriesSplit
 
 from foldwise._engine.dealing import deal_folds, plan_of_folds
+from foldwise._engine.fixed_splits import lists_rows
+from foldwise._engine.parts import Parts
 from foldwise._engine.searches import (
     GROUPED_K_FOLD,
     READ_GROUPS,
     Separation,
+    holds_out_a_share,
     leaves_one_out,
     separation_of,
 )
+from foldwise._input.arguments import Positions
 from foldwise._input.estimators import is_classification
 from foldwise._input.labels import group_codes
 from foldwise._input.rows import Rows
-from foldwise._input.splits import Split, groups_for, is_stock
-from foldwise._splitters.time import WalkForward
+from foldwise._input.splits import Split, groups_for, is_splitter, is_stock
+from foldwise._splitters.base import structure_for
+from foldwise._splitters.time import GappedKFold, WalkForward
 
 _DEFAULT_FOLDS = 5
 
@@ -47,9 +53,24 @@ def search_settings(search: Any, outer: Any, training: Rows, rng: Generator) -> 
     return settings
 
 
+def time_ranks(parts: Parts, outer: Any, rows: Rows) -> Positions | None:
+    """Each row's place in time, if the outer split knows it and a part has its own splitter.
+
+    A splitter such as `TimeSeriesSplit` takes the order of its rows for the order of time.
+    """
+    inner = [getattr(part, "cv", None) for part in parts.values()]
+    has_own_splitter = any(is_splitter(cv) and not lists_rows(cv) for cv in inner)
+    if not (has_own_splitter and isinstance(outer, WalkForward | GappedKFold)):
+        return None
+    ranks, _ = pd.factorize(structure_for(outer, rows.groups)["time"], sort=True)
+    return ranks
+
+
 def _inner_splits(search: Any, outer: Any, rows: Rows, rng: Generator) -> list[Split]:
-    if hasattr(search.cv, "split"):
+    if is_splitter(search.cv):
         return _by_own_splitter(search.cv, rows)
+    if holds_out_a_share(search):
+        return [_one_split(search, outer, rows, rng)]
     fold_counts = _fold_counts(search.cv, rows)
     grouped = rows.groups is not None
     if separation_of(outer, grouped=grouped) is Separation.OWN_RULE:
@@ -62,6 +83,18 @@ def _inner_splits(search: Any, outer: Any, rows: Rows, rng: Generator) -> list[S
     else:
         splitter = kind(fold_counts[0])
     return list(splitter.split(rows.X, rows.y))
+
+
+def _one_split(search: Any, outer: Any, rows: Rows, rng: Generator) -> Split:
+    """Hold out one of as many equal parts as come nearest to the share in the search's `cv`."""
+    n_parts = max(2, round(1 / search.cv))
+    if separation_of(outer, grouped=rows.groups is not None) is Separation.GROUPS:
+        return _grouped_folds(search, outer, [n_parts], rows, rng)[0]
+    if not isinstance(outer, WalkForward | TimeSeriesSplit):
+        return _imitate(outer, [n_parts], rows)[-1]
+    # A forward splitter never tests its first part, and tests the latest rows last.
+    flexible = _as_given_then_shortened(outer)[-1]
+    return _imitate(flexible, [n_parts - 1], rows)[-1]
 
 
 def _by_own_splitter(splitter: Any, rows: Rows) -> list[Split]:

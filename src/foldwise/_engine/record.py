@@ -1,8 +1,8 @@
 """The arrays behind a `Run`, from which every interval and comparison is computed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from foldwise._input.arguments import Array, Floats, Positions
 from foldwise._scoring.binding import BoundMetric, MetricInputs
 from foldwise._scoring.fingerprint import LossFingerprint
 from foldwise._scoring.measure import Output
+from foldwise._scoring.outputs import Outputs
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -22,6 +23,10 @@ class Record:
     predictions: Array
     losses: Floats
     weights: Floats | None
+    # Beside probabilities: the model's own classes, if they are not always the likeliest.
+    answers: Array | None = None
+    # The margins, or the probabilities of three or more classes, as `output` says.
+    scores: Floats | None = None
 
     # An entry for each split, with shape (repeats, folds).
     train_sizes: Positions
@@ -85,9 +90,38 @@ class Record:
             return self.test_sizes
         return self._sum_by_split(self.weights)
 
+    @property
+    def outputs(self) -> Outputs:
+        """All that the model gave for the held-out rows."""
+        return Outputs(
+            kind=self.output,
+            predictions=self.predictions,
+            answers=self.answers,
+            scores=self.scores,
+        )
+
+    def take(self, entries: Positions) -> Self:
+        """The record with these of its held-out losses. The splits' sizes stay as they are."""
+        return replace(
+            self,
+            tested=self.tested[entries],
+            predictions=self.predictions[entries],
+            losses=self.losses[entries],
+            weights=None if self.weights is None else self.weights[entries],
+            answers=None if self.answers is None else self.answers[entries],
+            scores=None if self.scores is None else self.scores[entries],
+        )
+
+    def with_mean_scores(self) -> Self:
+        """The record of a model that gives every row this one's mean score."""
+        if self.scores is not None:
+            means = np.broadcast_to(self.scores.mean(axis=0), self.scores.shape)
+            return replace(self, scores=means)
+        return replace(self, predictions=np.full(len(self.tested), self.predictions.mean()))
+
     def metric_inputs(self, metric: BoundMetric) -> MetricInputs:
         """The held-out rows, ready to be scored by a metric."""
-        return metric.inputs(self.y[self.tested], self.predictions, self.weights)
+        return metric.inputs(self.y[self.tested], self.outputs, self.weights)
 
     def codes_of_tested(self, codes: Positions) -> Positions:
         """Give each loss its row's code, renumbered from zero in the same order."""

@@ -1,20 +1,22 @@
 """The general path: fit a fresh copy of the estimator to each training set."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import clone
 from sklearn.utils import _safe_indexing
 
 from foldwise._advice import Caution
-from foldwise._engine.inner_splits import search_settings
+from foldwise._engine.conventions import NumberedClasses, fresh_copy, needs_numbered_classes
+from foldwise._engine.fixed_splits import lists_rows, splits_within
+from foldwise._engine.inner_splits import search_settings, time_ranks
 from foldwise._engine.parts import parts_among, unseeded_among
+from foldwise._engine.predicting import Predicted, Predictor
 from foldwise._engine.problem import Problem
 from foldwise._engine.search_cautions import blind_searches
 from foldwise._engine.searches import find_searches
-from foldwise._input.arguments import Array, Positions, Seed, is_integer
+from foldwise._input.arguments import Positions, Seed, is_integer
 from foldwise._input.estimators import (
     is_classification,
     is_pairwise,
@@ -22,7 +24,6 @@ from foldwise._input.estimators import (
     weight_keyword,
 )
 from foldwise._input.rows import Rows
-from foldwise._scoring.measure import Needs
 
 _CLASSES_SHOWN = 10
 
@@ -41,8 +42,7 @@ class FittedSplit:
     """What refitting one split gives."""
 
     number: int
-    predictions: Array
-    """For a loss on probabilities, this is the result of `Loss.of_probabilities`."""
+    predicted: Predicted
     cautions: list[Caution]
 
 
@@ -69,28 +69,44 @@ class Refitter:
         has_rule = is_integer(outer) or hasattr(outer, "split")
         self._outer = outer if has_rule else []
         parts = parts_among(self.estimator, its_parameters)
+        self._parts = parts
+        self._numbers_classes = needs_numbered_classes(self.estimator, parts)
+        every_part = [self.estimator, *its_parameters.values(), *parts.values()]
+        self.predictor = Predictor(problem, every_part)
         self._has_search = any(hasattr(part, "cv") for part in parts.values())
         found = find_searches(parts, outer, self.rows)
         self.searches = found.to_be_given_splits
         self.cautions = found.cautions
+        self._time_ranks = time_ranks(parts, outer, self.rows)
 
     def fit_and_predict(self, split: NumberedSplit) -> FittedSplit:
         """Fit to the training rows and predict the test rows. An error names the split."""
         try:
+            split = replace(split, train=self.in_fitting_order(split.train))
             model = self._fit(split)
             cautions = list(blind_searches(model)) if self._has_search else []
-            predictions = self._predict(model, split)
+            X_test = self._features(split.test, split.train)
+            predicted = self.predictor.predict(model, X_test, split.test)
         except Exception as error:
             error.add_note(self._describe(split))
             raise
-        return FittedSplit(number=split.number, predictions=predictions, cautions=cautions)
+        return FittedSplit(number=split.number, predicted=predicted, cautions=cautions)
+
+    def in_fitting_order(self, train: Positions) -> Positions:
+        """The training rows, by time if a splitter inside the model may rely on their order."""
+        if self._time_ranks is None:
+            return train
+        return train[np.argsort(self._time_ranks[train], kind="stable")]
 
     def settings(self, number: int, train: Positions) -> dict[str, Any]:
         """The seeds and inner splits of split `number`, as the estimator's parameters."""
         rng = np.random.default_rng([self._seed, number])
         settings: dict[str, Any] = {name: int(rng.integers(2**31)) for name in self._unseeded}
         for prefix, search in self.searches.items():
-            own = search_settings(search, self._outer, self._training_rows(train), rng)
+            if lists_rows(search.cv):
+                own = {"cv": splits_within(search, train, len(self.rows.y))}
+            else:
+                own = search_settings(search, self._outer, self._training_rows(train), rng)
             for name, value in own.items():
                 settings[prefix + name] = value
         return settings
@@ -110,7 +126,7 @@ class Refitter:
         return _safe_indexing(X, train, axis=1) if self._is_pairwise else X
 
     def _fit(self, split: NumberedSplit) -> Any:
-        model = clone(self.estimator)
+        model = fresh_copy(self.estimator, self._parts)
         weights = self.rows.weights
         fit_arguments = {}
         if weights is not None:
@@ -119,29 +135,11 @@ class Refitter:
             fit_arguments[weight_keyword(model)] = weights[split.train]
         if self._unseeded or self.searches:
             model.set_params(**self.settings(split.number, split.train))
+        if self._numbers_classes:
+            model = NumberedClasses(model)
         X_train = self._features(split.train, split.train)
         model.fit(X_train, self.rows.y[split.train], **fit_arguments)
         return model
-
-    def _predict(self, model: Any, split: NumberedSplit) -> Array:
-        X_test = self._features(split.test, split.train)
-        if self.loss.needs is Needs.PROBABILITIES:
-            return self._score_probabilities(model, X_test, split.test)
-        predictions = np.asarray(model.predict(X_test))
-        if predictions.size != len(split.test):
-            raise ValueError(
-                f"{type(model).__name__} must predict one value per row, but for "
-                f"{len(split.test)} rows it returned shape {predictions.shape}."
-            )
-        return predictions.ravel()
-
-    def _score_probabilities(self, model: Any, X_test: Any, test: Positions) -> Array:
-        classes = self.rows.classes
-        # A class that the training rows lacked keeps probability zero.
-        probabilities = np.zeros((len(test), len(classes)))
-        probabilities[:, classes.searchsorted(model.classes_)] = model.predict_proba(X_test)
-        observed = classes.searchsorted(self.rows.y[test])
-        return self.loss.of_probabilities(observed, probabilities)
 
     def _describe(self, split: NumberedSplit) -> str:
         training = f"{len(split.train):,} rows"

@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 
 from foldwise._engine.record import Record
 from foldwise._input.arguments import Floats, one_of
-from foldwise._scoring.binding import bind_metric
+from foldwise._scoring.binding import MetricInputs, bind_metric
 from foldwise._scoring.losses import SQUARED
-from foldwise._scoring.measure import Output
+from foldwise._scoring.measure import Needs, Output
 from foldwise._scoring.metrics import MetricLike
 
 
@@ -83,18 +83,19 @@ class Run:
     def predictions(self) -> pd.DataFrame:
         """Like `losses`, with `y`, `prediction` and any probability of class two as `score`."""
         record = self.record
-        y = record.y[record.tested]
+        columns = {"y": record.y[record.tested]}
         if record.output is not Output.PROBABILITIES:
-            return self._table({"y": y, "prediction": record.predictions})
-        classes = np.unique(record.y)
-        likelier = classes[np.where(record.predictions > 0.5, 1, 0)]
-        return self._table({"y": y, "prediction": likelier, "score": record.predictions})
+            columns["prediction"] = record.outputs.predicted(classes=())
+            return self._table(columns)
+        columns["prediction"] = record.outputs.predicted(tuple(np.unique(record.y)))
+        columns["score"] = record.predictions
+        return self._table(columns)
 
     def metric(
         self,
         metric: MetricLike,
         *,
-        average: str = "pooled",
+        average: str | None = None,
         positive: Any = None,
         threshold: float = 0.5,
     ) -> float:
@@ -102,16 +103,22 @@ class Run:
 
         Parameters
         ----------
-        metric : str or callable
-            The name of a metric, such as ``"auc"``, ``"f1"`` or ``"r2"``, or a function of
-            ``(y, score)``. The manual lists the names. With a classifier's probabilities, the
-            function's `y` is 1 for the positive class and 0 for the other.
-        average : {"pooled", "folds"}, default "pooled"
-            Whether to score all rows of all repeats together, or to take the folds' mean.
+        metric : str, scorer or callable
+            The name of a metric or a loss, such as ``"auc"`` or ``"rmse"``; a scikit-learn
+            scorer, scorer's name or metric function; or your own function of ``(y, score)``.
+            The manual lists the names. With a classifier's probabilities, your function's `y`
+            is 1 for the positive class and 0 for the other. No figure is negated, so
+            ``"neg_log_loss"`` gives the log loss.
+        average : {"pooled", "folds"}, optional
+            Whether to score all rows of all repeats together, or to take the folds' mean. By
+            default they are pooled, unless the metric ranks scores and most test sets hold one
+            class, as under leave-one-out. That is an error.
         positive : label, optional
-            The class to be detected. By default it is the second in sorted order.
+            The class to be detected. By default it is 1 or True if the other label is 0, −1 or
+            False, and otherwise the rarer class.
         threshold : float, default 0.5
-            The least probability that counts as predicting the positive class.
+            The least probability that counts as predicting the positive class. At 0.5, a model
+            that has a threshold of its own keeps its answers.
 
         Returns
         -------
@@ -134,11 +141,13 @@ class Run:
         0.7
         """
         record = self.record
-        test_sets = self._test_sets(one_of("average", average, ("pooled", "folds")))
+        test_sets = self._test_sets("pooled" if average is None else average)
         bound = bind_metric(
             metric, y=record.y, output=record.output, positive=positive, threshold=threshold
         )
         inputs = record.metric_inputs(bound)
+        if average is None and bound.metric.needs is Needs.SCORES:
+            self._require_mixed_test_sets(inputs)
         values = np.array([inputs.value(rows) for rows in test_sets])
         undefined = np.count_nonzero(~np.isfinite(values))
         if undefined:
@@ -153,9 +162,24 @@ class Run:
         repeats, folds = self.record.test_sizes.shape
         return f"Run(risk={self.risk:.4g}, loss={self.loss!r}, {repeats=}, {folds=})"
 
+    def _require_mixed_test_sets(self, inputs: MetricInputs) -> None:
+        """Pooling is safe only if the test sets, and so the training sets, are alike."""
+        sizes = self.record.test_sizes.ravel()
+        starts = sizes.cumsum() - sizes
+        differs_from_first = inputs.y != inputs.y[starts].repeat(sizes)
+        of_one_class = np.count_nonzero(~np.logical_or.reduceat(differs_from_first, starts))
+        if of_one_class > len(sizes) / 2:
+            raise ValueError(
+                f"{of_one_class:,} of the {len(sizes):,} test sets hold only one class, so a "
+                f"pooled {inputs.metric.label} would rank one model's scores against "
+                "another's. Holding out a class lowers its score, which can make a useless "
+                "model look far worse than chance. Use fewer folds with stratify=True, or "
+                "pass average='pooled' if you mean this."
+            )
+
     def _test_sets(self, average: str) -> list[slice]:
         """The stretches of the record that are scored together."""
-        if average == "pooled":
+        if one_of("average", average, ("pooled", "folds")) == "pooled":
             return [slice(None)]
         edges = [0, *self.record.test_sizes.cumsum()]
         return [slice(start, stop) for start, stop in itertools.pairwise(edges)]

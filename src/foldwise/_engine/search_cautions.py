@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from foldwise._advice import Caution, caution
+from foldwise._advice import Caution
 from foldwise._engine.parts import parts_of
 from foldwise._input.estimators import is_classification
 from foldwise._scoring.measure import Measure
@@ -15,7 +15,12 @@ def blind_searches(fitted: Any) -> Iterator[Caution]:
     """The searches that chose among scores that were all NaN."""
     for part in parts_of(fitted).values():
         if pd.isna(getattr(part, "best_score_", 0)):
-            yield caution("blind_search", part=type(part).__name__)
+            yield Caution(
+                "blind_search",
+                f"In some training sets {type(part).__name__} could score no candidate, and so "
+                "took the first. An inner fold may hold only one class. Give it a smaller cv, "
+                "or a scoring that such a fold allows.",
+            )
 
 
 def other_scorings(estimator: Any, measure: Measure) -> Iterator[Caution]:
@@ -27,9 +32,10 @@ def other_scorings(estimator: Any, measure: Measure) -> Iterator[Caution]:
             continue
         scoring = _scoring_of(part)
         if isinstance(scoring, str) and scoring not in measure.scorings:
-            name = type(part).__name__
-            yield caution(
-                "other_scoring", part=name, scoring=scoring, wanted=measure.scorings[0]
+            yield Caution(
+                "other_scoring",
+                f"{type(part).__name__} chooses by {scoring}, which is not the loss reported "
+                f"here. Give it scoring={measure.scorings[0]!r}.",
             )
 
 

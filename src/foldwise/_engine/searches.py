@@ -13,11 +13,12 @@ from sklearn.feature_selection import SelectFromModel
 from sklearn.linear_model import RidgeClassifierCV, RidgeCV
 from sklearn.preprocessing import TargetEncoder
 
-from foldwise._advice import Caution, caution
+from foldwise._advice import Caution
+from foldwise._engine.fixed_splits import lists_rows
 from foldwise._engine.parts import Parts, wrappers_of
 from foldwise._input.arguments import is_integer
 from foldwise._input.rows import Rows
-from foldwise._input.splits import is_stock
+from foldwise._input.splits import is_splitter, is_stock
 from foldwise._splitters.base import StructuredSplitter
 
 GROUPED_K_FOLD = (model_selection.GroupKFold, model_selection.StratifiedGroupKFold)
@@ -84,6 +85,11 @@ def leaves_one_out(search: Any) -> bool:
     return search.cv is None and isinstance(search, RidgeCV | RidgeClassifierCV)
 
 
+def holds_out_a_share(search: Any) -> bool:
+    """Whether its `cv` is the share of rows to hold out once, as in ``cv=0.3``."""
+    return isinstance(search.cv, float) and 0 < search.cv < 1
+
+
 def find_searches(parts: Parts, outer: Any, rows: Rows) -> Searches:
     """Of a model's `parts`, pick out the searches that need inner splits and can take them."""
     grouped = rows.groups is not None
@@ -94,13 +100,20 @@ def find_searches(parts: Parts, outer: Any, rows: Rows) -> Searches:
     for path, part in parts.items():
         name = type(part).__name__
         if rows_are_dependent and _stops_early(part, len(rows.y)):
-            cautions.append(caution("early_stopping", part=name))
+            cautions.append(_early_stopping(name))
         if not hasattr(part, "cv"):
             continue
         if rows.weights is not None and _tunes_a_pipeline(part):
-            cautions.append(caution("unweighted_search", part=name))
+            cautions.append(_unweighted_search(name))
         if not _needs_splits(part, separation, grouped=grouped):
             continue
+        if _subsamples(part, len(rows.y)):
+            if separation is Separation.ROWS and not lists_rows(part.cv):
+                continue  # Its own folds of the subsample will do.
+            raise ValueError(
+                f"{name} draws a subsample before it splits, so its folds cannot follow the "
+                f"outer split. Leave out subsample={part.subsample!r}."
+            )
         obstacles = [each for each in wrappers_of(path, parts) if not _keeps_rows(each)]
         if not obstacles and _can_follow(part, separation):
             found[path] = part
@@ -111,21 +124,51 @@ def find_searches(parts: Parts, outer: Any, rows: Rows) -> Searches:
                 "Put the search outermost, with any sampler inside it."
             )
         elif separation is not Separation.ROWS:
-            cautions.append(caution("inner_split", part=name))
+            cautions.append(_inner_split(name))
     return Searches(to_be_given_splits=found, cautions=cautions)
 
 
+def _early_stopping(name: str) -> Caution:
+    return Caution(
+        "early_stopping",
+        f"{name} stops early on a random share of its training rows, and cannot be given their "
+        "groups, times or places. The estimate is honest, but the model may train for too "
+        "long. Turn early stopping off, and tune the number of steps in a search.",
+    )
+
+
+def _unweighted_search(name: str) -> Caution:
+    return Caution(
+        "unweighted_search",
+        f"{name} fits its pipeline with the weights, but scikit-learn scores the candidates "
+        "without them. The estimate is honest, but the choice may not be the best.",
+    )
+
+
+def _inner_split(name: str) -> Caution:
+    return Caution(
+        "inner_split",
+        f"The folds inside {name} cannot follow the outer split, so it keeps its own. The "
+        "estimate is honest, but the fitting may favour models that leak. To decide its folds "
+        "yourself, give it a splitter as its cv. Stacking, calibration and target encoding "
+        "need one that tests every row.",
+    )
+
+
 def _leaves_splits_to_us(search: Any) -> bool:
-    return search.cv is None or is_integer(search.cv)
+    return search.cv is None or is_integer(search.cv) or holds_out_a_share(search)
 
 
 def _needs_splits(search: Any, separation: Separation, *, grouped: bool) -> bool:
     """Whether the search might split wrongly, or fail, if it were left alone."""
+    if lists_rows(search.cv):
+        return True
     if not _leaves_splits_to_us(search):
         # Its own splitter cannot get the training rows' groups in any other way.
-        return grouped and hasattr(search.cv, "split")
+        return grouped and is_splitter(search.cv)
     if separation is Separation.ROWS:
-        return not (isinstance(search, _CROSS_FITTERS) or leaves_one_out(search))
+        is_cross_fitter = isinstance(search, _CROSS_FITTERS)
+        return not (is_cross_fitter or leaves_one_out(search) or holds_out_a_share(search))
     return True
 
 
@@ -136,6 +179,14 @@ def _can_follow(search: Any, separation: Separation) -> bool:
     if separation is Separation.OWN_RULE:
         return not isinstance(search, _CROSS_FITTERS)
     return separation is not Separation.UNKNOWN
+
+
+def _subsamples(search: Any, n_rows: int) -> bool:
+    """Whether it searches on a share or a number of its rows, as Optuna's search can."""
+    size: Any = getattr(search, "subsample", None)
+    if isinstance(size, float):
+        return size < 1
+    return is_integer(size) and size < n_rows
 
 
 def _tunes_a_pipeline(search: Any) -> bool:

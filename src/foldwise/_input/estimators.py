@@ -21,6 +21,13 @@ def check_estimator(estimator: Any, role: str = "estimator") -> None:
 
 def weight_keyword(estimator: Any, role: str = "estimator") -> str:
     """The argument of `fit` that takes the weights. A pipeline gives them to its last step."""
+    for _, step in estimator.steps if isinstance(estimator, Pipeline) else []:
+        if hasattr(step, "fit_resample"):
+            raise ValueError(
+                f"sample_weight was given, but the {role}'s {type(step).__name__} changes the "
+                "rows, so the weights would no longer match them. Leave out the weights, or "
+                "drop that step and give the rare class more weight."
+            )
     if isinstance(estimator, Pipeline) and not get_config()["enable_metadata_routing"]:
         name, last = estimator.steps[-1]
         return f"{name}__{weight_keyword(last, role)}"
@@ -55,6 +62,16 @@ def is_classification(estimator: Any) -> bool:
 def is_regression(estimator: Any) -> bool:
     """Whether the estimator says that it is a regressor."""
     return _declares(is_regressor, estimator)
+
+
+def is_outlier_detector(estimator: Any) -> bool:
+    """Whether the estimator says that it tells outliers from other rows."""
+    return _declares(lambda it: get_tags(it).estimator_type == "outlier_detector", estimator)
+
+
+def predicts_classes(estimator: Any) -> bool:
+    """Whether its answers are classes, as a classifier's and an outlier detector's are."""
+    return is_classification(estimator) or is_outlier_detector(estimator)
 
 
 def is_pairwise(estimator: Any) -> bool:

@@ -1,6 +1,5 @@
 """Pairing the rows that a caller hands over: features, target and groups."""
 
-import warnings
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -118,24 +117,23 @@ def shared_index(given: dict[str, Any]) -> pd.Index | None:
 
 
 def _check_unequal_labels(name: str, index: pd.Index, other_name: str, other: pd.Index) -> None:
-    advice = (
-        f"Pass {other_name}.loc[{name}.index] to pair them by label, or "
-        f"{other_name}.to_numpy() to pair them by position."
-    )
+    """Labels that have nothing in common say nothing of the pairing, and so are let pass."""
     labels = set(index)
     other_labels = set(other)
+    by_position = f"{other_name}.to_numpy() to pair them by position."
     if labels == other_labels:
         raise ValueError(
             f"{name} and {other_name} have the same row labels in a different order, so it is "
-            f"unclear which rows belong together. {advice}"
+            f"unclear which rows belong together. Pass {other_name}.loc[{name}.index] to pair "
+            f"them by label, or {by_position}"
         )
-    counting = pd.RangeIndex(len(index))
-    was_reset = counting.equals(index) or counting.equals(other)
-    if labels & other_labels and not was_reset:
-        warnings.warn(
-            f"{name} and {other_name} share only some row labels, as after dropping different "
-            f"rows from each. They were paired by position. {advice}",
-            stacklevel=5,
+    if shared := labels & other_labels:
+        unshared = next(label for label in [*index, *other] if label not in shared)
+        raise ValueError(
+            f"{name} and {other_name} share only some row labels: just one has {unshared!r}. "
+            "If different rows were dropped from each, keep those in both, with "
+            f"{name}.align({other_name}, join='inner', axis=0). If one index was reset, pass "
+            f"{by_position}"
         )
 
 

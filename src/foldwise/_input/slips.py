@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from foldwise._advice import Caution, caution
+from foldwise._advice import Caution
 from foldwise._input.arguments import Column
 from foldwise._input.columns import is_blank, is_text
 from foldwise._input.features import holds_categories
@@ -18,7 +18,11 @@ def likely_slips(columns: pd.DataFrame) -> Iterator[Caution]:
     """Warn of an empty column, thousands read as decimals, and a category with a stray mark."""
     for name, column in columns.items():
         if is_blank(column).all():
-            yield caution("empty_feature", name=name)
+            yield Caution(
+                "empty_feature",
+                f"The feature “{name}” is empty in every row, so the model learns nothing from "
+                "it. Check the file, or leave it out.",
+            )
         elif column.dtype == float:
             yield from _thousands_read_as_decimals(column)
         elif is_text(column):
@@ -35,7 +39,11 @@ def _thousands_read_as_decimals(column: Column) -> Iterator[Caution]:
     whole_hundreds = large.max() < 1000 and (large % 1 == 0).all()
     three_decimals = (small.round(3) == small).all() and (small.round(2) != small).any()
     if whole_hundreds and three_decimals and small.min() >= 1:
-        yield caution("thousands", name=column.name, small=small.max(), large=large.min())
+        yield Caution(
+            "thousands",
+            f"“{column.name}” mixes values such as {small.max():.3f} and {large.min():.0f}. If "
+            "the point marks thousands, read the file with thousands='.'.",
+        )
 
 
 def _stray_mark(column: Column) -> Iterator[Caution]:
@@ -48,7 +56,11 @@ def _stray_mark(column: Column) -> Iterator[Caution]:
     for slip in counts.index[counts == 1]:
         for label in common[:_MOST_CATEGORIES]:
             if _is_marked_copy(slip, label):
-                yield caution("stray_mark", name=column.name, slip=slip, label=label)
+                yield Caution(
+                    "stray_mark",
+                    f"“{column.name}” is {slip!r} in just one row. If that is a slip for "
+                    f"{label!r}, correct it.",
+                )
                 return
 
 

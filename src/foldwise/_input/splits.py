@@ -74,9 +74,14 @@ def read_cv(cv: Any, repeats: int, rows: Rows) -> int | Plan:
     return _plan_of_own_splits(cv, rows)
 
 
-def is_stock(splitter: Any) -> bool:
-    """Whether this is one of scikit-learn's own splitters."""
-    return type(splitter).__module__.startswith("sklearn.")
+def is_splitter(cv: Any) -> bool:
+    """Whether it has a `split` method, and is not mere text such as "prefit"."""
+    return hasattr(cv, "split") and not isinstance(cv, str)
+
+
+def is_stock(given: Any) -> bool:
+    """Whether this is one of scikit-learn's own splitters or estimators."""
+    return type(given).__module__.startswith("sklearn.")
 
 
 def groups_for(splitter: Any, groups: Array | None) -> Array | None:
@@ -143,11 +148,10 @@ def _forecast_count(cv: Any, rows: Rows, groups: Array | None) -> int:
 
 def _checked_splits(cv: Any, rows: Rows, groups: Array | None) -> Iterator[Split]:
     """The caller's splits as positions. `groups` is in the form that the splitter takes."""
-    is_splitter = hasattr(cv, "split")
     codes = None
-    if rows.groups is not None and not (is_splitter and _needs_groups(cv, rows)):
+    if rows.groups is not None and not (is_splitter(cv) and _needs_groups(cv, rows)):
         codes = group_codes(rows.groups)
-    pairs = cv.split(rows.X, rows.y, groups) if is_splitter else cv
+    pairs = cv.split(rows.X, rows.y, groups) if is_splitter(cv) else cv
     losses = 0
     for number, pair in enumerate(pairs):
         train, test = _read_pair(pair, number, len(rows.y))

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from foldwise._advice import caution
+from foldwise._advice import Caution
 from foldwise._input.arguments import Column
 from foldwise._input.frames import as_plain_pandas
 from foldwise._input.labels import read_labels
@@ -14,6 +14,11 @@ from foldwise._input.quantities import read_numbers
 from foldwise._input.times import read_times
 
 COORDINATES = ("first coordinate", "second coordinate")
+_DEGREES = Caution(
+    "degrees",
+    "The coordinates look like degrees, so distances between them are not those on the ground. "
+    "Project them to a unit of distance, such as kilometres.",
+)
 _LATITUDE = re.compile(r"(latitude|(?<![a-z])lat)(?![a-z]|[ _(]+k?m\b)")
 
 
@@ -38,7 +43,7 @@ def read_structure(groups: Any, roles: tuple[str, ...], splitter: str) -> pd.Dat
     columns = {role: _read_column(role, frame.iloc[:, j]) for j, role in enumerate(roles)}
     checked = pd.DataFrame(columns, index=frame.index)
     if roles == COORDINATES and in_degrees(checked.set_axis(frame.columns, axis=1)):
-        warnings.warn(caution("degrees"), stacklevel=1)
+        warnings.warn(_DEGREES, stacklevel=1)
     return checked
 
 

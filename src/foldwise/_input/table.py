@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from foldwise._advice import Caution, caution
+from foldwise._advice import Caution
 from foldwise._input.arguments import Array, Column, Flags, Floats, Positions
 from foldwise._input.columns import column_title, is_blank, is_text, refuse_missing
 from foldwise._input.features import check_feature
@@ -98,7 +98,8 @@ def read_table(
 
     cautions = []
     if source.empty.any():
-        cautions.append(caution("empty_rows", rows=source.empty.sum()))
+        dropped = f"{source.empty.sum():,} wholly empty row(s) were dropped."
+        cautions.append(Caution("empty_rows", dropped))
     cautions.extend(likely_slips(pd.concat([*columns, y], axis=1)))
     return Table(
         # The copy joins the columns in blocks, which are quick to slice.

@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from foldwise._input.arguments import Array, Floats, Positions
-from foldwise._scoring.measure import Bounds, Measure, Needs
+from foldwise._scoring.measure import MOST_CLASSES_KEPT, Bounds, Measure, Needs
+from foldwise._scoring.metrics import names_a_metric
 
 LossFunction: TypeAlias = Callable[[Array, Array], ArrayLike]
 LossLike: TypeAlias = str | LossFunction
 
 # As in scikit-learn, the log loss counts any smaller probability as this one.
 _LEAST_PROBABILITY = float(np.finfo(float).eps)
-_PREDICTION_AND_LOSS = np.dtype([("prediction", float), ("loss", float)])
 
 
 class Constant(Enum):
@@ -45,6 +45,8 @@ class Loss(Measure):
     """Its bounds when the target has two classes, if they are narrower."""
     clipped_at: float = math.inf
     """The value that stands in for an infinite loss."""
+    keeps_scores: bool = False
+    """Whether a run under this loss of classes must keep scores too, for a metric to read."""
 
     def bounds_for(self, n_classes: int) -> Bounds:
         """The bounds of the mean loss, for a target with this many distinct values."""
@@ -69,12 +71,17 @@ class Loss(Measure):
         """Each row's ``"prediction"`` and ``"loss"``, as the fields of a structured array.
 
         `observed` holds the column of each row's class. The prediction is the probability of
-        the second class if there are two, and otherwise the column of the likeliest class. So
-        a run never has to keep a probability for every class.
+        the second class if there are two, and otherwise the column of the likeliest class.
+        From three classes up to `MOST_CLASSES_KEPT`, it also has the ``"probabilities"``.
         """
         n_rows, n_classes = probabilities.shape
         is_observed = np.arange(n_classes) == observed[:, None]
-        scored = np.empty(n_rows, dtype=_PREDICTION_AND_LOSS)
+        fields: list[Any] = [("prediction", float), ("loss", float)]
+        if 2 < n_classes <= MOST_CLASSES_KEPT:
+            scored = np.empty(n_rows, dtype=[*fields, ("probabilities", float, n_classes)])
+            scored["probabilities"] = probabilities
+        else:
+            scored = np.empty(n_rows, dtype=fields)
         scored["loss"] = self.per_row(is_observed, probabilities)
         if n_classes == 2:
             scored["prediction"] = probabilities[:, 1]
@@ -159,12 +166,35 @@ BRIER = Loss(
     scorings=("neg_brier_score", "d2_brier_score"),
 )
 LOSSES = {loss.name: loss for loss in (SQUARED, ABSOLUTE, ZERO_ONE, LOG, BRIER)}
+_OTHER_NAMES = {
+    "mse": SQUARED,
+    "neg_mean_squared_error": SQUARED,
+    "mae": ABSOLUTE,
+    "neg_mean_absolute_error": ABSOLUTE,
+    "log_loss": LOG,
+    "neg_log_loss": LOG,
+    "neg_brier_score": BRIER,
+}
+
+
+def loss_named(name: str) -> Loss | None:
+    """The loss that has this name, here or in common use, if one has."""
+    return LOSSES.get(name, _OTHER_NAMES.get(name))
 
 
 def find_loss(loss: Any) -> Loss:
     """The loss that a caller means by a name or a function. A `Loss` is returned as it is."""
     if isinstance(loss, Loss):
         return loss
+    found = loss_named(loss.strip().lower()) if isinstance(loss, str) else None
+    if found is not None:
+        return found
+    if names_a_metric(loss):
+        raise ValueError(
+            "loss must return one value per row, but this one scores many rows at once: "
+            f"{getattr(loss, '__name__', loss)!r}. Pass it to the run's .metric(…), after "
+            "evaluating with loss='squared' for a regressor, or 'brier' for a classifier."
+        )
     if callable(loss):
         return Loss(
             name=f"function {getattr(loss, '__name__', loss)}",
@@ -174,10 +204,7 @@ def find_loss(loss: Any) -> Loss:
             bounds=Bounds(),
             best_constant=Constant.UNKNOWN,
         )
-    name = str(loss).strip().lower()
-    if name not in LOSSES:
-        raise ValueError(
-            f"loss must be one of {list(LOSSES)}, or a function of (y, prediction) that gives "
-            f"one loss per row; got {loss!r}."
-        )
-    return LOSSES[name]
+    raise ValueError(
+        f"loss must be one of {list(LOSSES)}, or a function of (y, prediction) that gives "
+        f"one loss per row; got {loss!r}."
+    )

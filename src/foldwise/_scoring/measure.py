@@ -4,6 +4,9 @@ import math
 from dataclasses import dataclass
 from enum import Enum, auto
 
+# With more classes than this, a run does not keep the probability of each.
+MOST_CLASSES_KEPT = 30
+
 
 class Needs(Enum):
     """The output of a model that a loss or a metric is computed from."""
@@ -12,6 +15,8 @@ class Needs(Enum):
     CLASSES = auto()  # A predicted class.
     SCORES = auto()  # A number that is higher where the positive class is likelier.
     PROBABILITIES = auto()  # A probability for every class.
+    MARGINS = auto()  # The output of `decision_function`.
+    ANSWERS = auto()  # The output of `predict`, whether classes or quantities.
     ANYTHING = auto()  # Unknown, for a caller's own function. It gets what the model gives.
 
 
@@ -21,6 +26,8 @@ class Output(Enum):
     NUMBERS = auto()
     LABELS = auto()
     PROBABILITIES = auto()  # Of the second of two classes.
+    MARGINS = auto()  # Labels, and a score of any range for the second of two classes.
+    CLASS_PROBABILITIES = auto()  # The likeliest of three or more, and each one's probability.
 
 
 @dataclass(frozen=True, kw_only=True)

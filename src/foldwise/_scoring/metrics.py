@@ -1,14 +1,16 @@
 """The metrics: each scores many rows at once. To add one, add an entry to `_BUILT_IN`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeAlias
 
+import numpy as np
 from sklearn import metrics
 
-from foldwise._input.arguments import one_of
+from foldwise._input.arguments import Array
 from foldwise._scoring.measure import Bounds, Measure, Needs
+from foldwise._scoring.scorers import Scorer, read_scorer, takes_an_estimator
 
 MetricLike: TypeAlias = str | Callable[..., float]
 
@@ -23,18 +25,43 @@ class Metric(Measure):
     divides_by_predicted_positives: bool = False
     """Whether it rests on few rows when the model seldom predicts the positive class."""
 
+    # The rest are for a metric that comes from one of scikit-learn's scorers.
+    follows_predict: bool = False
+    """Whether a tie at the default threshold goes as ``predict`` has it."""
+    takes_labels: bool = False
+    """Whether the function takes the target's own labels, in place of 1 and 0."""
+    takes_pos_label: bool = False
+    """Whether such a function can be told the positive class."""
+    pos_label: Any = None
+    """The positive class, if the scorer names one."""
+
+    @property
+    def needs_classes(self) -> bool:
+        """Whether it is only for a target of classes."""
+        return self.takes_pos_label or self.needs not in _FOR_ANY_TARGET
+
     @property
     def compares_two_classes(self) -> bool:
         """Whether it sets a positive class against the rest, and so needs rows of both."""
         return self.needs in (Needs.CLASSES, Needs.SCORES)
 
 
+def _one_against_the_rest(
+    function: Callable[..., Any], y: Array, scores: Array, **options: Any
+) -> Any:
+    """Given a column of scores for each class, take the plain mean of the classes' values."""
+    if scores.ndim == 2:
+        y = np.asarray(y[:, None] == np.unique(y), dtype=int)
+    return function(y, scores, **options)
+
+
+_FOR_ANY_TARGET = (Needs.NUMBERS, Needs.ANSWERS, Needs.ANYTHING)
 _ZERO_TO_ONE = Bounds(low=0.0, high=1.0)
 _BUILT_IN = (
     Metric(
         name="auc",
         label="AUC",
-        function=metrics.roc_auc_score,
+        function=partial(_one_against_the_rest, metrics.roc_auc_score),
         needs=Needs.SCORES,
         lower_is_better=False,
         bounds=_ZERO_TO_ONE,
@@ -44,7 +71,7 @@ _BUILT_IN = (
     Metric(
         name="average_precision",
         label="average precision",
-        function=metrics.average_precision_score,
+        function=partial(_one_against_the_rest, metrics.average_precision_score),
         needs=Needs.SCORES,
         lower_is_better=False,
         bounds=_ZERO_TO_ONE,
@@ -100,20 +127,100 @@ _BUILT_IN = (
     ),
 )
 METRICS = {metric.name: metric for metric in _BUILT_IN}
+_BY_FUNCTION = {
+    metrics.roc_auc_score: METRICS["auc"],
+    metrics.average_precision_score: METRICS["average_precision"],
+    metrics.recall_score: METRICS["sensitivity"],
+    metrics.precision_score: METRICS["precision"],
+    metrics.f1_score: METRICS["f1"],
+}
+# The names of the losses, and their common abbreviations, as scikit-learn's scorings.
+_SCORINGS = {
+    "squared": "neg_mean_squared_error",
+    "mse": "neg_mean_squared_error",
+    "rmse": "neg_root_mean_squared_error",
+    "absolute": "neg_mean_absolute_error",
+    "mae": "neg_mean_absolute_error",
+    "log": "neg_log_loss",
+    "log_loss": "neg_log_loss",
+    "brier": "neg_brier_score",
+}
 
 
 def find_metric(metric: Any) -> Metric:
-    """The metric that a caller means by a name or a function. A `Metric` is left as it is."""
+    """The metric that a caller means by a name, a scorer or a function."""
     if isinstance(metric, Metric):
         return metric
     if callable(metric):
-        return Metric(
-            name="function",
-            label="score",
-            function=metric,
-            needs=Needs.ANYTHING,
-            lower_is_better=None,
-            bounds=Bounds(),
+        scorer = read_scorer(metric)
+        return _of_function(metric) if scorer is None else _of_scorer(scorer)
+    name = str(metric).strip().lower()
+    if name in METRICS:
+        return METRICS[name]
+    if name == "zero_one":
+        return find_metric(metrics.zero_one_loss)
+    if not names_a_metric(name):
+        raise ValueError(
+            f"metric must be one of {list(METRICS)}, a loss's name, one of "
+            f"sklearn.metrics.get_scorer_names(), a scorer or a function; got {metric!r}."
         )
-    name = one_of("metric", str(metric).strip().lower(), tuple(METRICS))
-    return METRICS[name]
+    scoring = _SCORINGS.get(name, name)
+    found = find_metric(metrics.get_scorer(scoring))
+    if found.name in METRICS:
+        return found
+    label = scoring.removeprefix("neg_").replace("_", " ")
+    return replace(found, name=name, label=label)
+
+
+def names_a_metric(given: Any) -> bool:
+    """Whether it is known to score many rows at once. A caller's own function is not."""
+    if not isinstance(given, str):
+        return read_scorer(given) is not None
+    name = given.strip().lower()
+    return name in METRICS or name in _SCORINGS or name in metrics.get_scorer_names()
+
+
+def _of_function(function: Callable[..., Any]) -> Metric:
+    if takes_an_estimator(function):
+        raise ValueError(
+            "metric is computed from the held-out predictions, so it cannot be a function of "
+            "(estimator, X, y). Pass a function of (y, prediction), or make_scorer of one."
+        )
+    return Metric(
+        name="function",
+        label="score",
+        function=function,
+        needs=Needs.ANYTHING,
+        lower_is_better=None,
+        bounds=Bounds(),
+    )
+
+
+def _of_scorer(scorer: Scorer) -> Metric:
+    """The figure is the function's own value: a scorer's minus sign becomes its direction."""
+    options = dict(scorer.options)
+    pos_label = options.pop("pos_label", None) if scorer.takes_pos_label else None
+    if built_in := _same_as_built_in(scorer):
+        return replace(built_in, follows_predict=True, pos_label=pos_label)
+    return Metric(
+        name=scorer.name,
+        label=scorer.name.replace("_", " ") if scorer.name.isidentifier() else "score",
+        function=partial(scorer.function, **options),
+        needs=scorer.needs,
+        lower_is_better=scorer.lower_is_better,
+        bounds=scorer.bounds,
+        is_proportion=scorer.bounds == _ZERO_TO_ONE,
+        follows_predict=True,
+        takes_labels=scorer.needs is not Needs.ANYTHING,
+        takes_pos_label=scorer.takes_pos_label,
+        pos_label=pos_label,
+    )
+
+
+def _same_as_built_in(scorer: Scorer) -> Metric | None:
+    built_in = next((m for f, m in _BY_FUNCTION.items() if f is scorer.function), None)
+    if built_in is None or scorer.lower_is_better:
+        return None
+    harmless = {"pos_label", "average"} if scorer.takes_pos_label else set()
+    reads_the_same = (scorer.needs is Needs.ANSWERS) == (built_in.needs is Needs.CLASSES)
+    return built_in if reads_the_same and set(scorer.options) <= harmless else None

@@ -189,9 +189,12 @@ def test_the_curves_are_of_the_held_out_scores():
     [
         ({"positive": "Yes"}, r"positive must be one of \['no', 'yes'\]; got 'Yes'"),
         ({"metric": None, "positive": "yes"}, "need a metric"),
-        ({"metric": "accuracy"}, "metric must be one of"),
-        ({"model": RidgeClassifier()}, "predict_proba"),
-        ({"frame": diagnosed().assign(ill=visits(40, 6).clinic)}, "needs scores"),
+        ({"metric": "acuracy"}, "metric must be one of"),
+        ({"model": RidgeClassifier(), "threshold": 0.2}, "predict_proba"),
+        (
+            {"frame": diagnosed().assign(ill=visits(40, 6).clinic), "metric": "f1"},
+            "two classes",
+        ),
     ],
 )
 def test_a_request_that_cannot_be_met_is_refused(options, message):

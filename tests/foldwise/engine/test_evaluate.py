@@ -222,7 +222,7 @@ class Broken(BaseEstimator):
     ("model", "loss", "message"),
     [
         (Ridge, "squared", "created with brackets"),
-        (Ridge(), "neg_mean_squared_error", "loss must be one of.*'neg_mean_squared_error'"),
+        (Ridge(), "quadratic", "loss must be one of.*'quadratic'"),
         (Ridge(), "zero_one", "Ridge is a regressor"),
         (SVC(), "log", "SVC has no predict_proba"),
         (Ridge(), lambda y, p: np.mean(y - p), "one value per row"),

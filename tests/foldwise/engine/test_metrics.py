@@ -99,7 +99,7 @@ def test_a_regression_has_an_r_squared_and_outlives_its_inputs():
 
 def test_the_training_mean_ranks_every_pair_wrongly_when_pooled():
     run = fw.evaluate(DummyRegressor(), TABLE[["a"]], TABLE.y, cv=LeaveOneOut())
-    assert run.metric("auc") == 0
+    assert run.metric("auc", average="pooled") == 0
 
 
 def test_a_regressors_threshold_lies_between_its_two_classes():

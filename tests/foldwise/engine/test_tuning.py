@@ -5,6 +5,7 @@ import pytest
 import sklearn
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.compose import TransformedTargetRegressor
+from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import BaggingRegressor, StackingRegressor
 from sklearn.linear_model import LassoCV, LogisticRegression, RidgeCV
 from sklearn.model_selection import (
@@ -13,11 +14,14 @@ from sklearn.model_selection import (
     GroupShuffleSplit,
     KFold,
     LeaveOneGroupOut,
+    PredefinedSplit,
     RandomizedSearchCV,
     ShuffleSplit,
     StratifiedShuffleSplit,
     TimeSeriesSplit,
+    TunedThresholdClassifierCV,
     cross_val_predict,
+    cross_val_score,
 )
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, TargetEncoder
@@ -192,3 +196,76 @@ def test_a_search_out_of_reach_is_reported(model, options):
 def test_too_many_inner_folds_are_named():
     with pytest.raises(ValueError, match=r"GridSearchCV cannot split.*only 2 group"):
         inner_splits(search(3), 8, cv=2, groups=list("aabbccdd"))
+
+
+@pytest.mark.parametrize("wrap", WRAPPERS.values(), ids=WRAPPERS)
+def test_a_splitter_by_position_gets_its_rows_in_time_order(wrap):
+    times = np.random.default_rng(0).permutation(60)
+    model = wrap(search(TimeSeriesSplit(3)))
+    seen = inner_splits(model, 60, cv=fw.WalkForward(3), groups=times)
+    assert len(seen) == 9
+    assert all(times[train].max() < times[test].min() for train, test in seen)
+
+
+def test_the_shortcut_for_a_search_keeps_that_order():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(60, 3)), rng.normal(size=60)
+    model = RidgeCV(np.logspace(-1, 3, 9), cv=TimeSeriesSplit(3))
+    order = rng.permutation(60)
+    run = fw.evaluate(model, X[order], y[order], cv=fw.WalkForward(3), groups=order)
+    scoring = "neg_mean_squared_error"
+    expected = -cross_val_score(model, X, y, cv=TimeSeriesSplit(3), scoring=scoring)
+    assert run.fold_scores[0] == pytest.approx(expected)
+
+
+class ClassSpy(DummyClassifier):
+    def fit(self, X, y):
+        self.rows_ = X[:, 0]
+        return super().fit(X, y)
+
+    def predict_proba(self, X):
+        SEEN.append((self.rows_, X[:, 0]))
+        chances = (X[:, 0] % 5 + 1) / 6
+        return np.column_stack([1 - chances, chances])
+
+
+@pytest.mark.parametrize("cv", [2, fw.WalkForward(2, horizon=2)], ids=["groups", "forward"])
+def test_a_share_to_hold_out_follows_the_outer_split(cv):
+    SEEN.clear()
+    rows = np.arange(144)
+    units = rows // 4
+    model = TunedThresholdClassifierCV(ClassSpy(), cv=0.3)
+    fw.evaluate(model, rows[:, None], rows % 2, cv=cv, groups=units, loss="zero_one", rng=0)
+    inner = SEEN[::2]  # The others are the outer splits.
+    assert len(inner) == 2
+    for train, test in inner:
+        assert not set(units[train]) & set(units[test])
+        assert len(test) / (len(train) + len(test)) == pytest.approx(0.3, abs=0.04)
+        assert cv == 2 or train.max() < test.min()
+
+
+def test_predefined_folds_of_all_the_rows_are_cut_down_to_the_training_rows():
+    seen = inner_splits(search(PredefinedSplit(np.arange(30) % 3)), 30, cv=2)
+    assert [set(test % 3) for _, test in seen] == 2 * [{0}, {1}, {2}]
+    assert all(not set(train % 3) & set(test % 3) for train, test in seen)
+
+
+def subsampling(cv):
+    """A search with the attribute by which Optuna's draws some of its rows."""
+    model = search(cv)
+    model.subsample = 0.5
+    return model
+
+
+@pytest.mark.parametrize(
+    ("model", "message"),
+    [
+        (search(PredefinedSplit(np.arange(20) % 3)), "has 20 entries.*each of the 30 rows"),
+        (search(PredefinedSplit(np.arange(30) // 15)), "no rows on one side"),
+        (search([(np.arange(20), np.arange(20, 30))]), "names row 29"),
+        (subsampling(2), "Leave out subsample=0.5"),
+    ],
+)
+def test_inner_splits_that_cannot_be_made_are_explained(model, message):
+    with pytest.raises(ValueError, match=message):
+        inner_splits(model, 30, cv=GroupKFold(2), groups=np.arange(30) // 15)

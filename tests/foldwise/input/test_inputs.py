@@ -129,9 +129,16 @@ def test_the_same_labels_in_another_order_are_ambiguous():
         evaluate(pd.DataFrame(X), pd.Series(Y).sort_values())
 
 
-def test_rows_dropped_separately_get_a_warning():
-    with pytest.warns(UserWarning, match="share only some row labels"):
-        evaluate(pd.DataFrame(X).drop(1), pd.Series(Y).drop(3))
+@pytest.mark.parametrize("dropped", [(1, 3), (0, 5)], ids=["inside", "as if reset"])
+def test_rows_dropped_separately_are_refused(dropped):
+    with pytest.raises(ValueError, match=r"share only some row labels.*X\.align\(y"):
+        evaluate(pd.DataFrame(X).drop(dropped[0]), pd.Series(Y).drop(dropped[1]))
+
+
+def test_scores_that_each_lack_an_item_are_refused():
+    scores = pd.Series(Y)
+    with pytest.raises(ValueError, match="share only some row labels: just one has 5"):
+        fw.compare.paired(scores.drop(0), scores.drop(5))
 
 
 def test_unrelated_labels_pair_by_position():

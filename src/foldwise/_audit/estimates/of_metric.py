@@ -42,7 +42,7 @@ def estimate_metric(fits: Fits, metric: BoundMetric, setting: Setting) -> Estima
         naive = random_rows.value(np.isin(fits.random.tested, record.tested))
         deviations = _deviations(record, model_rows, design)
         baseline_deviations = _deviations(record, baseline_rows, design)
-        lower_is_better = model_rows.lower_is_better([value, baseline])
+        lower_is_better = model_rows.lower_is_better()
     if not (np.isfinite(value) and np.isfinite(deviations.values).all()):
         raise ValueError(
             f"{metric.metric.name} has no interval here: it is undefined once a few rows, "
@@ -82,7 +82,11 @@ def estimate_metric(fits: Fits, metric: BoundMetric, setting: Setting) -> Estima
 def scarcest_outcome(record: Record, metric: BoundMetric, design: Design) -> Outcome:
     """Of the kinds of row that the metric needs, the one that the fewest units hold."""
     rows = record.metric_inputs(metric)
-    kinds = {"a negative": rows.y == 0, "a positive": rows.y == 1}
+    y = record.y[record.tested]
+    if metric.positive is None:
+        kinds = {f"the class “{label}”": y == label for label in np.unique(y)}
+    else:
+        kinds = {"a negative": y != metric.positive, "a positive": y == metric.positive}
     if metric.metric.divides_by_predicted_positives:
         kinds["a predicted positive"] = rows.predictions == 1
     units = design.units_of(record.tested)

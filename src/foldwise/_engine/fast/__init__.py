@@ -33,7 +33,7 @@ def find_shortcut(refitter: Refitter, plan: Plan) -> Shortcut | None:
 
 def _build_shortcut(refitter: Refitter, plan: Plan) -> Shortcut:
     rows = refitter.rows
-    if rows.weights is not None:
+    if rows.weights is not None or refitter.predictor.keeps_margins:
         raise NoShortcut
     last = last_step(refitter.estimator)
     model = last.model

@@ -62,6 +62,7 @@ class SearchShortcut:
     def _predict(self, batch: Batch) -> Floats:
         y = self.refitter.rows.y
         ((train, _),) = Plan(n=len(y), splits=batch.splits)
+        train = self.refitter.in_fitting_order(train)
         settings = self.refitter.settings(batch.first_number, train)
         scoring = SCORINGS[settings.get(f"{self.prefix}scoring", self.search.scoring)]
         inner = settings.get(f"{self.prefix}cv")
