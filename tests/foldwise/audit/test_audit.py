@@ -345,7 +345,7 @@ def test_the_estimate_finds_the_truth_that_random_folds_miss():
         ({"predict": "new_places", "coords": "east"}, "coords must name two columns"),
         ({"gap": 3}, "has no use for gap"),
         ({"level": 95}, "level must lie between 0 and 1"),
-        ({"loss": "rmse"}, "loss must be one of"),
+        ({"loss": "quadratic"}, "loss must be one of"),
         ({"predict": "future", "time": "visit", "horizon": "1 year"}, "too few to train on"),
         ({"predict": "future", "time": "visit", "horizon": 3}, "need a unit"),
         ({"predict": "future", "time": "visit", "gap": "1 year"}, "shorter gap than 1 year"),

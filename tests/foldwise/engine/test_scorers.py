@@ -94,6 +94,8 @@ def test_the_auc_of_three_classes_is_the_mean_of_each_against_the_rest():
     assert (report.estimate, report.baseline) == pytest.approx((expected, 0.5))
     of_one = metrics.roc_auc_score(THREE == "mid", chances[:, 1])
     assert report.run.metric("auc", positive="mid") == pytest.approx(of_one)
+    with pytest.raises(ValueError, match="name that class as positive"):
+        report.plot(curve="roc")
 
 
 @pytest.mark.parametrize("metric", ["auc", metrics.roc_auc_score])
@@ -102,6 +104,8 @@ def test_a_model_without_probabilities_is_ranked_by_its_margins(metric):
     expected = metrics.roc_auc_score(TWO, refitted(RidgeClassifier(), TWO, "decision_function"))
     assert (report.estimate, report.baseline) == pytest.approx((expected, 0.5))
     assert report.run.metric("auc") == pytest.approx(expected)
+    with pytest.raises(ValueError, match="calibration curve needs"):
+        report.plot(curve="calibration")
 
 
 def test_a_scorer_of_margins_gets_them_from_a_model_that_has_probabilities_too():

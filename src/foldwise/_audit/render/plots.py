@@ -14,6 +14,7 @@ from foldwise._engine.record import Record
 from foldwise._inference.interval import Interval
 from foldwise._input.arguments import one_of
 from foldwise._scoring.binding import bind_metric
+from foldwise._scoring.measure import Output
 from foldwise.plots._theme import MATCHING, MUTED, RANDOM, axes
 
 _THRESHOLD_CURVES = {"roc": RocCurveDisplay, "precision_recall": PrecisionRecallDisplay}
@@ -53,6 +54,11 @@ def plot_curve(record: Record, curve: str, positive: Any, ax: Axes | None) -> Ax
     """One of scikit-learn's curves, of the held-out scores for the `positive` class."""
     # Every curve reads what the AUC reads: the classes, and a score for each row.
     auc = bind_metric("auc", y=record.y, output=record.output, positive=positive)
+    if auc.positive is None:
+        raise ValueError(
+            "A curve sets one class against the rest. Audit with metric='auc', and name that "
+            "class as positive."
+        )
     rows = record.metric_inputs(auc)
     if one_of("curve", curve, (*_THRESHOLD_CURVES, "calibration")) in _THRESHOLD_CURVES:
         ax = axes(ax)
@@ -60,6 +66,8 @@ def plot_curve(record: Record, curve: str, positive: Any, ax: Axes | None) -> Ax
             rows.y, rows.predictions, sample_weight=rows.weights, name="Held out", ax=ax
         )
         return ax
+    if record.output is Output.MARGINS:
+        raise ValueError("A calibration curve needs a classifier with predict_proba.")
     if rows.weights is not None:
         raise ValueError("scikit-learn's calibration curve takes no weights. Leave them out.")
     ax = axes(ax)
