@@ -58,3 +58,20 @@ def test_it_audits_another_file_and_fits_the_final_model(tmp_path, capsys, save)
     assert f"is estimated at {rmse:.2f}" in " ".join(capsys.readouterr().out.split())
     final = left["model"].predict(RATES[["year", "era"]])
     assert final == pytest.approx(LinearRegression().fit(X, y).predict(X))
+
+
+@pytest.mark.parametrize("spelling", ["1.{}", "1000000000000000{:02}"])
+def test_ids_that_look_like_numbers_stay_apart(tmp_path, spelling):
+    ids = [spelling.format(number) for number in pd.factorize(RATES.country)[0] + 1]
+    (tmp_path / "rates.csv").write_text(
+        as_a_spreadsheet_saves_it(RATES.assign(country=ids)), "utf-8"
+    )
+    left = paste(
+        tmp_path,
+        path=repr(str(tmp_path / "rates.csv")),
+        target="'rate'",
+        features="['year']",
+        question="{'predict': 'new_groups', 'group': 'country'}",
+        learner="LinearRegression()",
+    )
+    assert "from 10 groups" in left["report"].sentence
