@@ -3,7 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from foldwise._input.estimators import check_estimator, is_classification, weight_keyword
+from foldwise._input.estimators import (
+    check_estimator,
+    is_classification,
+    is_outlier_detector,
+    weight_keyword,
+)
 from foldwise._input.rows import Rows, read_rows
 from foldwise._scoring.losses import Loss
 from foldwise._scoring.measure import Needs, Output
@@ -36,7 +41,17 @@ def read_problem(
     rows = read_rows(X, y, groups, numeric=numeric, weights=weights)
     if checked_loss.needs is Needs.NUMBERS and is_classification(estimator):
         _require_zero_or_one(rows, checked_loss)
+    if checked_loss.needs is Needs.CLASSES and is_outlier_detector(estimator):
+        _require_at_most_two_classes(rows, estimator)
     return Problem(estimator=estimator, rows=rows, loss=checked_loss)
+
+
+def _require_at_most_two_classes(rows: Rows, detector: Any) -> None:
+    if len(rows.classes) > 2:
+        raise ValueError(
+            f"{type(detector).__name__} tells outliers from other rows, but the target has "
+            f"{len(rows.classes):,} classes. Merge them into those two."
+        )
 
 
 def _require_zero_or_one(rows: Rows, loss: Loss) -> None:

@@ -213,6 +213,7 @@ def test_the_better_model_wins_whichever_way_the_metric_runs(metric):
         (DummyRegressor(), COUNTS, lambda y, p: abs(p - y), "pass it as loss"),
         (DummyRegressor(), COUNTS, lambda model, X, y: 0, r"\(estimator, X, y\)"),
         (RidgeClassifier(), TWO, lambda y, p: np.mean(y == p), "scores or of its classes"),
+        (IsolationForest(), THREE, "accuracy", "tells outliers.*has 3 classes"),
         (RidgeClassifier(), TWO, "d2_brier_score", "predict_proba"),
     ],
 )
