@@ -9,7 +9,7 @@ import pandas as pd
 from foldwise._audit.examination import examine
 from foldwise._audit.results import Report, report_of
 from foldwise._audit.setting import prepare
-from foldwise._audit.spec import Question, Spec
+from foldwise._audit.spec import Question, Spec, seed_of
 from foldwise._input.arguments import Seed, confidence
 from foldwise._input.spans import Span
 from foldwise._scoring.choice import read_choice
@@ -94,8 +94,9 @@ def audit(
         Your word that whatever is already fitted has seen none of these rows. A fitted model
         is then scored as it stands on every row, which is an external validation. An unfitted
         one that holds a ``FrozenEstimator`` is cross-validated around that part.
-    baseline : scikit-learn estimator, optional
-        An estimator to beat on the same splits. By default, the loss's best constant.
+    baseline : scikit-learn estimator or column name, optional
+        An estimator to beat on the same splits, or a column that holds a forecast of each row,
+        such as last year's value. By default, the loss's best constant.
     sample_weight : column name, optional
         A column of weights, for the fit and for every mean loss.
     loss : str or callable, optional
@@ -196,10 +197,11 @@ def audit(
         positive=positive,
         threshold=threshold,
         level=confidence(level),
+        seed=seed_of(rng),
         n_jobs=n_jobs,
         progress=progress,
     )
-    generator = np.random.default_rng(rng)
+    generator = np.random.default_rng(rng if spec.seed is None else spec.seed)
     setting = prepare(spec, frame, [estimator], generator)
     examination = examine(estimator, setting, generator)
     return report_of(examination)

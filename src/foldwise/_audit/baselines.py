@@ -1,17 +1,25 @@
 """The baseline that a model has to beat."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.dummy import DummyClassifier, DummyRegressor
 
 from foldwise._audit.finished import Finished, thawed
+from foldwise._audit.forecasts import GivenClass, GivenQuantity, read_forecast
+from foldwise._audit.scoring import Scoring
 from foldwise._audit.setting import Setting
-from foldwise._input.arguments import Array
+from foldwise._input.arguments import Array, Positions
 from foldwise._input.estimators import is_classification
+from foldwise._input.headings import Headings
+from foldwise._scoring.binding import bind_metric
 from foldwise._scoring.losses import Constant, Loss
+from foldwise._scoring.measure import Needs, Output
 from foldwise._scoring.models import read_loss
 
 
@@ -20,11 +28,21 @@ class Baseline:
     estimator: Any
     name: str
     """What a sentence calls it."""
+    features: Callable[[Positions], pd.DataFrame] | None = None
+    """Given the tested rows, what it takes in place of the model's features, if anything."""
+
+    @property
+    def predicts_mean(self) -> bool:
+        """Whether it gives every row the training rows' mean, or their classes' shares."""
+        return getattr(self.estimator, "strategy", None) in ("prior", "mean")
 
 
-def choose_baseline(model: Any, loss: Loss, setting: Setting) -> Baseline:
-    """The caller's estimator, or else the constant that does best under the loss."""
+def choose_baseline(model: Any, scoring: Scoring, setting: Setting) -> Baseline:
+    """The caller's estimator or column, or else the constant that does best under the loss."""
     given = setting.spec.baseline
+    if isinstance(given, str):
+        return _column(given, model, scoring, setting)
+    loss = scoring.loss
     refits = setting.design.refits
     if given is not None:
         read_loss(loss, given)  # Raises if it cannot give what the loss needs.
@@ -32,6 +50,27 @@ def choose_baseline(model: Any, loss: Loss, setting: Setting) -> Baseline:
         return Baseline(estimator=estimator, name=type(thawed(given)).__name__)
     constant = _best_constant(model, loss)
     return constant if refits else replace(constant, name=f"{constant.name} of these rows")
+
+
+def _column(name: str, model: Any, scoring: Scoring, setting: Setting) -> Baseline:
+    column = setting.column("baseline", name)
+    y = setting.table.y
+    headings = Headings(setting.frame)
+    if headings.locate("baseline", name) == headings.locate("target", y.name):
+        raise ValueError(
+            f"baseline names {name!r}, which is the target. Name a column that was known at "
+            "the moment of prediction, such as the last value before it."
+        )
+    of_classes = is_classification(model) or scoring.loss.needs is Needs.CLASSES
+    classes = np.unique(y.to_numpy()) if of_classes else None
+    positive = scoring.metric.positive if scoring.metric else None
+    if positive is None and classes is not None and len(classes) == 2:
+        positive = bind_metric("sensitivity", y=y.to_numpy(), output=Output.LABELS).positive
+    return Baseline(
+        estimator=GivenQuantity() if classes is None else GivenClass(classes),
+        name=f"the column “{name}”",
+        features=partial(read_forecast, column, classes=classes, positive=positive),
+    )
 
 
 def _best_constant(model: Any, loss: Loss) -> Baseline:

@@ -33,6 +33,10 @@ class Description:
     weights: str | None
     """The name of any column of weights."""
     baseline: str
+    rows: int
+    units: int
+    """The number of the scarcest thing that the interval treats as independent."""
+    seed: int | None
 
     def style_beside(self, interval: words.AnyInterval) -> words.FigureStyle:
         """How to write this audit's figures, to the precision that the interval needs."""
@@ -75,4 +79,7 @@ def describe(setting: Setting, scoring: Scoring, baseline: Baseline, fits: Fits)
         threshold=metric.threshold if metric and metric.cuts(fits.matching.outputs) else None,
         weights=None if table.weights is None else str(table.weights.name),
         baseline=baseline.name,
+        rows=len(table.y),
+        units=min(setting.design.units.values()),
+        seed=setting.spec.seed,
     )

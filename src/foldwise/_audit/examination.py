@@ -22,6 +22,7 @@ from foldwise._audit.suitability import (
     require_same_classes,
     require_suitable,
 )
+from foldwise._audit.workings import Workings
 from foldwise._engine.record import Record
 from foldwise._engine.run import Run
 
@@ -34,6 +35,7 @@ class Examination:
     description: Description
     warnings: tuple[Caution, ...]
     run: Run
+    workings: Workings
 
 
 def examine(estimator: Any, setting: Setting, rng: np.random.Generator) -> Examination:
@@ -43,18 +45,30 @@ def examine(estimator: Any, setting: Setting, rng: np.random.Generator) -> Exami
         estimator = thawed(estimator)
     scoring = choose_scoring(estimator, setting)
     require_same_classes(estimator, scoring, setting)
-    require_same_classes(setting.spec.baseline, scoring, setting)
-    baseline = choose_baseline(estimator, scoring.loss, setting)
+    require_same_classes(setting.spec.baseline_estimator, scoring, setting)
+    baseline = choose_baseline(estimator, scoring, setting)
     fits = fit_all(estimator, baseline, scoring.loss, setting, rng)
+    return conclude(
+        Workings(
+            estimator=estimator, setting=setting, scoring=scoring, baseline=baseline, fits=fits
+        )
+    )
+
+
+def conclude(workings: Workings) -> Examination:
+    """The steps that need no further fit."""
+    setting = workings.setting
+    scoring = workings.scoring
+    fits = workings.fits
     require_finite_loss(fits, scoring)
     curve = measure_learning_curve(fits, setting.design)
     estimates = estimate(fits, curve, scoring, setting)
-    description = describe(setting, scoring, baseline, fits)
+    description = describe(setting, scoring, workings.baseline, fits)
     evidence = Evidence(
         spec=setting.spec,
         table=setting.table,
         design=setting.design,
-        estimator=estimator,
+        estimator=workings.estimator,
         scoring=scoring,
         fits=fits,
         curve=curve,
@@ -66,6 +80,7 @@ def examine(estimator: Any, setting: Setting, rng: np.random.Generator) -> Exami
         description=description,
         warnings=run_checks(evidence),
         run=Run(loss=scoring.loss.name, record=_in_callers_order(fits.matching, setting)),
+        workings=workings,
     )
 
 
@@ -75,11 +90,11 @@ def _in_callers_order(record: Record, setting: Setting) -> Record:
     tested = positions[record.tested]
     order = np.lexsort((tested, record.split_numbers))
     # An empty row is never tested, so any of the targets can fill its place.
-    y = np.resize(record.y, len(setting.callers_index))
+    y = np.resize(record.y, len(setting.frame))
     y[positions] = record.y
     return replace(
         record.take(order),
         tested=tested[order],
         y=y,
-        index=setting.callers_index,
+        index=setting.frame.index,
     )

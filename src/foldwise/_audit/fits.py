@@ -57,6 +57,8 @@ class Fits:
     """None if the model was not, or could not be, fitted to fewer rows."""
     cautions: tuple[Caution, ...]
     """What the engine noticed while it fitted the model and the baseline."""
+    dealt: Plan | None
+    """The matching splits, unless the design's splitter can give them again."""
 
 
 def fit_all(
@@ -68,7 +70,7 @@ def fit_all(
     try:
         matching = runner.matching_run()
         random = matching if setting.design.structure is None else runner.random_run()
-        baseline_record = runner.baseline_run(baseline.estimator)
+        baseline_record = runner.baseline_run(baseline, matching.tested)
     except (TypeError, ValueError) as error:
         if cause := explain_failure(setting.table.X, error):
             raise UnusableFeatures(f"{cause} The estimator said: {error}", cause) from error
@@ -79,7 +81,16 @@ def fit_all(
         baseline=baseline_record,
         reduced=runner.reduced_run(matching) if refits else None,
         cautions=tuple(runner.cautions),
+        dealt=runner.dealt,
     )
+
+
+def rerun_baseline(baseline: Baseline, loss: Loss, fits: Fits, setting: Setting) -> Record:
+    """Run a constant or a column on the splits of some earlier `fits`. Neither is random."""
+    rng = np.random.default_rng(0)
+    runner = _Runner(baseline.estimator, loss, setting, rng)
+    runner.dealt = fits.dealt
+    return runner.baseline_run(baseline, fits.matching.tested)
 
 
 def _one_split_of_every_row(n: int) -> Plan:
@@ -103,11 +114,11 @@ class _Runner:
 
         self._model = self._matching_refitter(estimator)
         self._rows = self._model.rows
-        self._dealt: Plan | None = None
+        self.dealt: Plan | None = None
         if not self.design.refits:
-            self._dealt = _one_split_of_every_row(len(self._rows.y))
+            self.dealt = _one_split_of_every_row(len(self._rows.y))
         elif isinstance(self.design.cv, int):
-            self._dealt = self._deal(self._rows, self.design.cv, self.design.repeats)
+            self.dealt = self._deal(self._rows, self.design.cv, self.design.repeats)
 
     def matching_run(self) -> Record:
         return self._score(self._model, self._matching_plan(), self.cautions)
@@ -122,11 +133,12 @@ class _Runner:
         plan = self._deal(single_rows, min(FOLDS, len(single_rows.y)), repeats=1)
         return self._score(model, plan, cautions=[])
 
-    def baseline_run(self, baseline: Any) -> Record:
-        model = self._matching_refitter(baseline)
+    def baseline_run(self, baseline: Baseline, tested: Positions) -> Record:
+        X = None if baseline.features is None else baseline.features(tested)
+        model = self._matching_refitter(baseline.estimator, X)
         record = self._score(model, self._matching_plan(), self.cautions)
-        predicts_mean = getattr(baseline, "strategy", None) in ("prior", "mean")
-        if self.setting.stratified and predicts_mean and record.output is not Output.LABELS:
+        ranks_classes = self.setting.spec.metric and self.setting.has_classes
+        if ranks_classes and baseline.predicts_mean and record.output is not Output.LABELS:
             # A training set's mean moves against its test set's. Pooled over folds, such
             # scores would rank the classes worse than chance does.
             return record.with_mean_scores()
@@ -156,8 +168,8 @@ class _Runner:
 
     def _matching_plan(self) -> Plan:
         """A splitter's splits can be read only once, but it gives the same ones again."""
-        if self._dealt is not None:
-            return self._dealt
+        if self.dealt is not None:
+            return self.dealt
         plan = read_cv(self.design.cv, 1, self._rows)
         assert isinstance(plan, Plan)
         return plan
@@ -166,17 +178,18 @@ class _Runner:
         strata = rows.y if self.setting.stratified else None
         return plan_of_folds(deal_folds(rows, folds, repeats, self.rng, strata))
 
-    def _matching_refitter(self, model: Any) -> Refitter:
+    def _matching_refitter(self, model: Any, X: Any = None) -> Refitter:
         design = self.design
         return self._refitter(
-            model, structure=design.structure, imitate=design.inner_cv or FOLDS
+            model, structure=design.structure, imitate=design.inner_cv or FOLDS, X=X
         )
 
-    def _refitter(self, model: Any, *, structure: Any, imitate: Any) -> Refitter:
-        """Any search inside the model will `imitate` that split."""
+    def _refitter(self, model: Any, *, structure: Any, imitate: Any, X: Any = None) -> Refitter:
+        """Any search inside the model will `imitate` that split. `X` replaces the features."""
         table = self.setting.table
+        features = table.X if X is None else X
         problem = read_problem(
-            model, table.X, table.y, loss=self.loss, groups=structure, weights=table.weights
+            model, features, table.y, loss=self.loss, groups=structure, weights=table.weights
         )
         return Refitter(problem, rng=self.rng, outer=imitate)
 

@@ -12,7 +12,7 @@ from foldwise._audit.failures import raise_for_every_model, warnings_of
 from foldwise._audit.render.sentences import ranking_sentence
 from foldwise._audit.results import Ranking, Report, report_of
 from foldwise._audit.setting import Setting, prepare
-from foldwise._audit.spec import Question, Spec
+from foldwise._audit.spec import Question, Spec, seed_of
 from foldwise._audit.standings import corrected_winner, gaps_from_best
 from foldwise._inference.interval import IntervalEstimate
 from foldwise._input.arguments import Seed, confidence
@@ -88,8 +88,9 @@ def rank(
         For new places, without `at`: the least distance from a test row to a training row.
     unseen : bool, default False
         Your word that the models are already fitted, and have seen none of these rows.
-    baseline : scikit-learn estimator, optional
-        An estimator to beat on the same splits. By default, the loss's best constant.
+    baseline : scikit-learn estimator or column name, optional
+        An estimator to beat on the same splits, or a column that holds a forecast of each row,
+        such as last year's value. By default, the loss's best constant.
     sample_weight : column name, optional
         A column of weights, for the fits and for every mean loss.
     loss : str or callable, optional
@@ -171,10 +172,11 @@ def rank(
         positive=positive,
         threshold=threshold,
         level=confidence(level),
+        seed=seed_of(rng),
         n_jobs=n_jobs,
         progress=progress,
     )
-    generator = np.random.default_rng(rng)
+    generator = np.random.default_rng(rng if spec.seed is None else spec.seed)
     setting = prepare(spec, frame, list(models.values()), generator)
     examined, failures = _examine_each(models, setting, generator)
     best_first = dict(sorted(examined.items(), key=lambda item: item[1].estimates.cost))
@@ -231,7 +233,8 @@ def _tabulate(
     """A row for each report, and an empty one for each model that failed."""
     table = pd.concat([report.to_frame() for report in reports.values()])
     table = table.set_axis(list(reports))
-    table["difference"] = [gap.estimate for gap in gaps]
-    table["difference_low"] = [gap.low for gap in gaps]
-    table["difference_high"] = [gap.high for gap in gaps]
+    place = table.columns.tolist().index("gain_high") + 1
+    table.insert(place, "difference", [gap.estimate for gap in gaps])
+    table.insert(place + 1, "difference_low", [gap.low for gap in gaps])
+    table.insert(place + 2, "difference_high", [gap.high for gap in gaps])
     return table.reindex([*reports, *failed])

@@ -3,21 +3,32 @@
 The HTML and the plots load Matplotlib, which is slow, so they are imported only when needed.
 """
 
+import functools
+import importlib.metadata
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from foldwise._audit import diagnostics, words
+from foldwise._audit.breakdown import break_down
 from foldwise._audit.description import Description
 from foldwise._audit.estimates.figures import Estimates
-from foldwise._audit.examination import Examination
+from foldwise._audit.examination import Examination, conclude
 from foldwise._audit.render.sentences import audit_sentence
 from foldwise._audit.render.text import plain_text
+from foldwise._audit.rescoring import rescore
+from foldwise._audit.workings import Kept
 from foldwise._engine.run import Run
 from foldwise._inference.interval import Interval
+from foldwise._input.arguments import one_of
+from foldwise._scoring.metrics import MetricLike
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+_CURVES = ("roc", "precision_recall", "calibration", "residuals", "confusion")
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -25,7 +36,8 @@ class Report:
     """The result of `audit`.
 
     For squared loss, every figure is on the RMSE scale. A notebook shows a report as a table, a
-    picture, its sentence and its warnings.
+    picture, its sentence and its warnings. It keeps a copy of the whole table for `by`, and so
+    does its pickle.
 
     Attributes
     ----------
@@ -69,6 +81,7 @@ class Report:
     run: Run
     _estimates: Estimates
     _description: Description
+    _kept: Kept
 
     @property
     def estimate(self) -> float:
@@ -102,7 +115,10 @@ class Report:
         -------
         pandas.DataFrame
             The columns are `split`, `metric`, `naive`, `estimate`, `low`, `high`, `level`,
-            `optimism`, `baseline`, `gain`, `gain_low` and `gain_high`.
+            `optimism`, `baseline`, `gain`, `gain_low` and `gain_high`. Then come the table's
+            `rows`, the number of independent `units` behind the interval, any `positive` class,
+            the `seed` that repeats the audit, unless `rng` was a generator, and the package's
+            `version`.
 
         Examples
         --------
@@ -136,15 +152,110 @@ class Report:
             "gain_low": gain.low,
             "gain_high": gain.high,
         }
-        return pd.DataFrame([row])
+        return pd.concat([pd.DataFrame([row]), _provenance(self._description)], axis=1)
 
-    def plot(self, *, curve: str | None = None, ax: "Axes | None" = None) -> "Axes":
-        """Draw the estimates, interval and baseline, or a curve of the held-out scores.
+    def by(self, column: Hashable | None = None) -> pd.DataFrame:
+        """Give the figure within each value of a column, or each test period, with no refit.
+
+        Each part gets the audit's own interval, on its own tested rows. A part that lies in a
+        single one of the audit's units, as one city does among cities, is taken as given: its
+        interval is over its groups, its times or its rows, the first of which it has several.
+        The intervals hold one at a time, so the worst of many parts looks worse than it is.
 
         Parameters
         ----------
-        curve : {"roc", "precision_recall", "calibration"}, optional
-            A curve to draw in place of the estimates. It needs two classes, and scores.
+        column : column name, optional
+            Any column of the audited table. Missing values make a part of their own. By
+            default, the test periods of an audit of the future, each named by its first time.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each value that was tested, in order. The columns are the tested `rows`,
+            the `estimate` with its `low` and `high`, the part's `share` of the total loss,
+            `baseline`, `gain`, `gain_low`, `gain_high`, and the interval's `method`. What a
+            part cannot give is NaN, such as the AUC of one class, or a share of any metric.
+
+        Raises
+        ------
+        ValueError
+            If the table has no such column, or none is named and there are no test periods.
+
+        Examples
+        --------
+        >>> import foldwise as fw
+        >>> from sklearn.linear_model import Ridge
+        >>> report = fw.audit(
+        ...     Ridge(),
+        ...     fw.datasets.fertility(),
+        ...     target="rate",
+        ...     features=["year"],
+        ...     predict="new_groups",
+        ...     group="country",
+        ...     rng=0,
+        ... )
+        >>> report.by("country").estimate.agg(["min", "max"]).round(1).tolist()
+        [0.2, 3.8]
+        """
+        return break_down(self._kept.unpack(), column)
+
+    def with_metric(
+        self, metric: MetricLike, *, positive: Any = None, threshold: float | None = None
+    ) -> "Report":
+        """Give the same audit on another metric or loss, with no refit.
+
+        The folds stay as they were. A fresh audit stratifies them for a metric of classes and
+        not for a loss, so between those two it would deal other folds.
+
+        Parameters
+        ----------
+        metric : str or callable
+            Whatever `audit` takes as its `metric`, or the name of a loss.
+        positive : class label, optional
+            For a metric: the class to be detected. By default, this audit's.
+        threshold : float, optional
+            For a metric: the least probability that counts as predicting the positive class.
+            By default, this audit's.
+
+        Returns
+        -------
+        Report
+            A new report, with its own baseline, gain, sentence and warnings.
+
+        Raises
+        ------
+        ValueError
+            If the figure needs an output that this audit did not keep. An audit of a
+            classifier's error rate keeps no probabilities, so run it with ``loss="brier"``.
+
+        Examples
+        --------
+        >>> import foldwise as fw
+        >>> from sklearn.linear_model import Ridge
+        >>> report = fw.audit(
+        ...     Ridge(),
+        ...     fw.datasets.fertility(),
+        ...     target="rate",
+        ...     features=["year"],
+        ...     predict="new_groups",
+        ...     group="country",
+        ...     rng=0,
+        ... )
+        >>> report.with_metric("absolute").metric
+        'mean absolute error'
+        """
+        workings = rescore(self._kept.unpack(), metric, positive=positive, threshold=threshold)
+        return report_of(conclude(workings))
+
+    def plot(self, *, curve: str | None = None, ax: "Axes | None" = None) -> "Axes":
+        """Draw the estimates, interval and baseline, or a picture of the held-out predictions.
+
+        Parameters
+        ----------
+        curve : {"roc", "precision_recall", "calibration", "residuals", "confusion"}, optional
+            What to draw in place of the estimates. The first three need two classes and
+            scores, and calibration has a band of pointwise intervals. Residuals need a
+            regressor, and the confusion matrix a classifier.
         ax : matplotlib.axes.Axes, optional
             The axes to draw on. By default, those of a new figure.
 
@@ -156,8 +267,7 @@ class Report:
         Raises
         ------
         ValueError
-            If a curve is asked of a run without two classes and scores, or a calibration curve
-            of one with weights.
+            If the audit did not keep the kind of prediction that the curve needs.
 
         Examples
         --------
@@ -175,11 +285,24 @@ class Report:
         >>> report.plot().get_xlabel()
         'RMSE'
         """
-        from foldwise._audit.render.plots import plot_curve, plot_estimates
+        from foldwise._audit.render import plots
 
-        if curve:
-            return plot_curve(self.run.record, curve, self._description.positive, ax)
-        return plot_estimates(self._estimates, self._description, ax)
+        description = self._description
+        if not curve:
+            return plots.plot_estimates(self._estimates, description, ax)
+        match one_of("curve", curve, _CURVES):
+            case "residuals":
+                rows = diagnostics.residuals(self._kept.unpack())
+                means = diagnostics.mean_residuals(rows)
+                return plots.plot_residuals(rows, means, description.target, ax)
+            case "confusion":
+                return plots.plot_confusion(diagnostics.confusion(self._kept.unpack()), ax)
+            case "calibration":
+                bins = diagnostics.calibration(self._kept.unpack())
+                return plots.plot_calibration(bins, words.level(self.interval), ax)
+            case _:
+                scores = diagnostics.scores(self.run.record, description.positive)
+                return plots.plot_curve(scores, curve, ax)
 
     def __repr__(self) -> str:
         return plain_text(self.sentence, self.warnings)
@@ -188,6 +311,24 @@ class Report:
         from foldwise._audit.render.pages import audit_page
 
         return audit_page(self._estimates, self._description, self.warnings)
+
+
+def _provenance(description: Description) -> pd.DataFrame:
+    """One row that says what an audit rested on, and how to repeat it."""
+    return pd.DataFrame(
+        {
+            "rows": pd.Series([description.rows], dtype="Int64"),
+            "units": pd.Series([description.units], dtype="Int64"),
+            "positive": pd.Series([description.positive], dtype=object),
+            "seed": pd.Series([description.seed], dtype=object),
+            "version": _version(),
+        }
+    )
+
+
+@functools.cache
+def _version() -> str:
+    return importlib.metadata.version("foldwise")
 
 
 def report_of(examination: Examination) -> Report:
@@ -203,6 +344,7 @@ def report_of(examination: Examination) -> Report:
         run=examination.run,
         _estimates=estimates,
         _description=description,
+        _kept=Kept(examination.workings),
     )
 
 
@@ -255,9 +397,9 @@ class Ranking:
         Returns
         -------
         pandas.DataFrame
-            The columns of `Report.to_frame`, and then `difference`, `difference_low` and
-            `difference_high`. Those intervals are paired, and hold together by Bonferroni's
-            rule. A model that failed has an empty row at the end.
+            The columns of `Report.to_frame`, with `difference`, `difference_low` and
+            `difference_high` after `gain_high`. Those intervals are paired, and hold together
+            by Bonferroni's rule. A model that failed has an empty row at the end.
 
         Examples
         --------

@@ -11,8 +11,10 @@ from foldwise._audit.copies import Copies, find_copies, with_copies_in_one_group
 from foldwise._audit.designs import choose_design
 from foldwise._audit.designs.base import Design
 from foldwise._audit.spec import Spec
+from foldwise._input.arguments import Column
 from foldwise._input.estimators import predicts_classes
 from foldwise._input.frames import as_plain_pandas
+from foldwise._input.headings import Headings
 from foldwise._input.table import Table, in_neutral_order, read_table
 from foldwise._scoring.losses import SQUARED, find_loss
 from foldwise._scoring.models import needs_numeric_target
@@ -28,10 +30,18 @@ class Setting:
     table: Table
     """Clean columns, in an order that is not the caller's."""
     copies: Copies | None
-    callers_index: pd.Index
+    frame: pd.DataFrame
+    """A copy of the caller's table, with all its columns."""
     design: Design
+    has_classes: bool
     stratified: bool
     """Whether shuffled folds spread the classes evenly, as a metric of classes needs."""
+
+    def column(self, argument: str, name: Any) -> Column:
+        """A column of the caller's, for the rows of `table`. An error names the `argument`."""
+        place = Headings(self.frame).locate(argument, name)
+        column: Column = self.frame.iloc[self.table.positions.to_numpy(), place].rename(name)
+        return column
 
 
 def prepare(
@@ -55,12 +65,14 @@ def prepare(
     copies = find_copies(table, spec.question)
     if copies is not None:
         table = with_copies_in_one_group(table, copies)
+    has_classes = classifies or table.y.nunique() == 2
     return Setting(
         spec=spec,
         models=models,
         table=table,
         copies=copies,
-        callers_index=frame.index,
+        frame=frame.copy(),
         design=choose_design(spec, table, copies, models, rng),
-        stratified=bool(spec.metric) and (classifies or table.y.nunique() == 2),
+        has_classes=has_classes,
+        stratified=bool(spec.metric) and has_classes,
     )

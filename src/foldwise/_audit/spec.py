@@ -1,14 +1,15 @@
 """The question that an audit is asked, as one record."""
 
+import secrets
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any, Self
 
-from foldwise._input.arguments import one_of
+from foldwise._input.arguments import is_integer, one_of
 from foldwise._input.spans import Span
 from foldwise._scoring.binding import DEFAULT_THRESHOLD
-from foldwise._scoring.losses import LossLike
+from foldwise._scoring.losses import Loss, LossLike
 from foldwise._scoring.metrics import MetricLike
 
 
@@ -67,13 +68,15 @@ class Spec:
 
     # What is reported.
     baseline: Any
-    loss: LossLike | None
+    loss: LossLike | Loss | None
     metric: MetricLike | None
     positive: Any
     threshold: float
     level: float
 
     # How the fits are run.
+    seed: int | None
+    """None if the caller gave a generator."""
     n_jobs: int | None
     progress: bool | None
 
@@ -82,6 +85,11 @@ class Spec:
             raise TypeError(f"unseen must be True or False; got {self.unseen!r}.")
         self._require_columns()
         self._refuse_unused_options()
+
+    @property
+    def baseline_estimator(self) -> Any:
+        """The caller's baseline, unless there is none or it is the name of a column."""
+        return None if isinstance(self.baseline, str) else self.baseline
 
     def _require_columns(self) -> None:
         asked = f"predict={self.question.value!r}"
@@ -114,3 +122,10 @@ class Spec:
         cuts_classes = self.positive is not None or self.threshold != DEFAULT_THRESHOLD
         if cuts_classes and not self.metric:
             raise ValueError("positive and threshold need a metric, such as metric='f1'.")
+
+
+def seed_of(rng: Any) -> int | None:
+    """The seed that repeats an audit: the caller's, or a fresh one. A generator has none."""
+    if rng is None:
+        return secrets.randbits(32)
+    return int(rng) if is_integer(rng) else None

@@ -23,8 +23,8 @@ _GIVE_AN_INTEGER = "Give the search an integer cv, and it will follow the questi
 def require_suitable(estimator: Any, setting: Setting) -> None:
     """Raise an error unless the estimator, and any baseline of the caller's, can be audited."""
     models = {"estimator": estimator}
-    if setting.spec.baseline is not None:
-        models["baseline"] = setting.spec.baseline
+    if setting.spec.baseline_estimator is not None:
+        models["baseline"] = setting.spec.baseline_estimator
     for role, model in models.items():
         check_estimator(model, role)
         if setting.design.refits:
@@ -32,7 +32,7 @@ def require_suitable(estimator: Any, setting: Setting) -> None:
         else:
             _require_fitted(model, role)
     if setting.spec.unseen and setting.design.refits:
-        every_model = (*setting.models, setting.spec.baseline)
+        every_model = (*setting.models, setting.spec.baseline_estimator)
         if not any(holds_frozen(model) for model in every_model):
             _require_fitted(estimator, "estimator")
 

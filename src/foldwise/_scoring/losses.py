@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from foldwise._input.arguments import Array, Floats, Positions
-from foldwise._scoring.measure import MOST_CLASSES_KEPT, Bounds, Measure, Needs
+from foldwise._scoring.measure import MOST_CLASSES_KEPT, Bounds, Measure, Needs, name_of
 from foldwise._scoring.metrics import names_a_metric
 
 LossFunction: TypeAlias = Callable[[Array, Array], ArrayLike]
@@ -198,7 +198,7 @@ def find_loss(loss: Any) -> Loss:
     if callable(loss):
         return Loss(
             name=f"function {getattr(loss, '__name__', loss)}",
-            label="mean loss",
+            label=f"mean {name_of(loss) or 'loss'}",
             per_row=loss,
             needs=Needs.ANYTHING,
             bounds=Bounds(),

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import partial
 
 # With more classes than this, a run does not keep the probability of each.
 MOST_CLASSES_KEPT = 30
@@ -55,3 +56,11 @@ class Measure:
     shown_as_percentage: bool = False
     scorings: tuple[str, ...] = ()
     """scikit-learn's scorings that rank models as it does or nearly so, the closest first."""
+
+
+def name_of(function: object) -> str | None:
+    """The name that a caller's function was defined with. A lambda has none."""
+    if isinstance(function, partial):
+        return name_of(function.func)
+    name = getattr(function, "__name__", "")
+    return name if name.isidentifier() else None

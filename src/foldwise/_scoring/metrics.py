@@ -9,7 +9,7 @@ import numpy as np
 from sklearn import metrics
 
 from foldwise._input.arguments import Array
-from foldwise._scoring.measure import Bounds, Measure, Needs
+from foldwise._scoring.measure import Bounds, Measure, Needs, name_of
 from foldwise._scoring.scorers import Scorer, read_scorer, takes_an_estimator
 
 MetricLike: TypeAlias = str | Callable[..., float]
@@ -188,7 +188,7 @@ def _of_function(function: Callable[..., Any]) -> Metric:
         )
     return Metric(
         name="function",
-        label="score",
+        label=name_of(function) or "score",
         function=function,
         needs=Needs.ANYTHING,
         lower_is_better=None,

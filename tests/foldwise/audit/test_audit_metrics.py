@@ -145,8 +145,8 @@ def test_weights_count_as_copies():
     copies = TABLE.loc[TABLE.index.repeat(weights)]
     report = given(TABLE.assign(w=weights), sample_weight="w")
     assert report.estimate == pytest.approx(metrics.roc_auc_score(copies.y, copies.a))
-    with pytest.raises(ValueError, match="takes no weights"):
-        report.plot(curve="calibration")
+    _, shares = report.plot(curve="calibration").lines[-1].get_data()
+    assert shares[0] == pytest.approx(copies.y[copies.a <= TABLE.a.quantile(0.2)].mean())
 
 
 def test_a_model_with_its_own_threshold_or_no_scores_keeps_its_answers():

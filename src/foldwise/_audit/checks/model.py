@@ -20,7 +20,7 @@ def other_scoring(evidence: Evidence) -> Iterator[Caution]:
     """Look inside the model, and then inside any baseline of the caller's."""
     if not evidence.design.refits:
         return
-    for model in (evidence.estimator, evidence.spec.baseline):
+    for model in (evidence.estimator, evidence.spec.baseline_estimator):
         if model is not None:
             yield from other_scorings(model, evidence.scoring.reported)
 

@@ -7,38 +7,25 @@ import pandas as pd
 
 from foldwise._audit import words
 from foldwise._audit.copies import Copies
-from foldwise._audit.designs.base import (
-    CHOOSE_ANOTHER_QUESTION,
-    Design,
-    HeldOut,
-    Unit,
-    Wording,
-    variance_over_batches,
-    variance_over_units,
-)
+from foldwise._audit.designs.base import CHOOSE_ANOTHER_QUESTION, Unit, Wording
+from foldwise._audit.designs.blocked import Blocked
 from foldwise._audit.designs.future import NO_NEW_REGIME
 from foldwise._audit.designs.ground import ground_of
 from foldwise._audit.designs.new_squares import side_of_squares
 from foldwise._audit.spec import Question, Spec
-from foldwise._inference.audit_variances import Deviations
 from foldwise._input.arguments import Positions
 from foldwise._input.table import Table
 from foldwise._splitters.space import square_of
 
 
-class AsItStands(Design):
-    """Every row is tested once. No fit is shared, so no variance is widened for one."""
-
-    cv = None
-    refits = False
+class AsItStands(Blocked):
+    """Every row is tested once, and nothing is fitted."""
 
     def __init__(self, table: Table, spec: Spec, copies: Copies | None) -> None:
         _refuse_options_of_splits(spec)
         self.table = table
         self.question = spec.question
-        self.blocks = _blocks(table, spec, copies)
-        self.units = {unit: int(codes.max()) + 1 for unit, codes in self.blocks.items()}
-        self.whole_groups = self.blocks.get(Unit.GROUPS, self.blocks.get(Unit.ROWS))
+        super().__init__(_blocks(table, spec, copies), refits=False)
         for unit, number in self.units.items():
             if number < 2:
                 raise ValueError(
@@ -46,27 +33,18 @@ class AsItStands(Design):
                     f"Check the columns that you named, or {CHOOSE_ANOTHER_QUESTION}."
                 )
 
-    def variance_parts(self, held_out: HeldOut) -> list[Deviations]:
-        steady = replace(held_out, instability=0)
-        parts = []
-        for unit, codes in self.blocks.items():
-            variance = variance_over_batches if unit is Unit.TIMES else variance_over_units
-            parts.append(variance(steady, codes))
-        return parts
-
     def wording(self, *, tested_rows: int, stratified: bool) -> Wording:
-        names = ["batches of time" if unit is Unit.TIMES else unit.value for unit in self.units]
-        over = " and ".join(names)
+        plain = super().wording(tested_rows=tested_rows, stratified=stratified)
         procedure = f"scoring it as it stands on {tested_rows:,} rows that it had not seen"
         counts = [f"{n:,} {unit.value}" for unit, n in self.units.items() if unit != Unit.ROWS]
         if counts:
             procedure += f", from {' and '.join(counts)}"
-        limits = f"The interval allows for variation between {over}, and for no refitting."
+        limits = plain.limits
         if self.question.looks_ahead:
             limits += f" It is for the average over those times. {NO_NEW_REGIME}"
-        return Wording(
+        return replace(
+            plain,
             split="Unseen rows",
-            method=f"t over {over}",
             model="the model as it stands",
             rows=self._rows_met(),
             procedure=procedure,

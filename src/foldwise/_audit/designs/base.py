@@ -50,6 +50,10 @@ class Wording:
 ScoreBlocks: TypeAlias = Callable[[Positions], Floats]
 
 
+class TooFewUnits(ValueError):
+    """Some held-out rows lie within one of a design's units, so it has no variance for them."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class HeldOut:
     """The held-out rows whose estimate needs a variance. It may be of a loss or of a metric."""
@@ -59,6 +63,13 @@ class HeldOut:
     """Given the block of each held-out row, returns a score for each block."""
     instability: float = np.inf
     """How much the model changes with its training rows. Infinity gives the widest variance."""
+
+    def scores(self, block_of_loss: Positions, *, fewest: int = 2) -> Floats:
+        """A score for each block that holds any of the rows."""
+        is_held = np.bincount(block_of_loss) > 0
+        if is_held.sum() < fewest:
+            raise TooFewUnits("Too few groups, periods or folds were tested for an interval.")
+        return self.score_blocks((is_held.cumsum() - 1)[block_of_loss])
 
 
 class Design(ABC):
@@ -74,6 +85,8 @@ class Design(ABC):
     """How many times a number of folds is dealt."""
     whole_groups: Positions | None = None
     """Each row's group, if groups, or a row and its copies, are held out whole."""
+    period_starts: Any = None
+    """The first time of each test period, if the design walks forward."""
     refits: bool = True
     """Whether the model is fitted at all. If not, there is no `cv`."""
 
@@ -115,17 +128,21 @@ def variance_over_units(held_out: HeldOut, unit_of_row: Positions) -> Deviations
     """The variance from the sampling of rows, or of groups."""
     record = held_out.record
     return over_units(
-        held_out.score_blocks(record.codes_of_tested(unit_of_row)),
+        held_out.scores(record.codes_of_tested(unit_of_row)),
         instability=held_out.instability,
         zero_or_one=bool(np.isin(record.losses, (0, 1)).all()),
     )
 
 
-def variance_over_batches(held_out: HeldOut, time_of_row: Positions) -> Deviations:
-    """The variance from a few long batches of the tested times, given each row's rank."""
-    ranks = held_out.record.codes_of_tested(time_of_row)
-    times = ranks.max() + 1
-    return over_batches(held_out.score_blocks(ranks * min(BATCHES, times) // times))
+def variance_over_batches(held_out: HeldOut, time_of_loss: Positions) -> Deviations:
+    """The variance from a few long batches of the consecutive times or periods tested."""
+    times, ranks = np.unique(time_of_loss, return_inverse=True)
+    return over_batches(held_out.scores(ranks * min(BATCHES, len(times)) // len(times)))
+
+
+def period_of_loss(record: Record, periods: int) -> Positions:
+    """The number of each loss's test period. Every period has the same number of splits."""
+    return record.split_numbers // (record.test_sizes.size // periods)
 
 
 def count_folds(units: int, *, unit: str, remedy: str = CHOOSE_ANOTHER_QUESTION) -> int:

@@ -2,9 +2,17 @@
 
 import numpy as np
 
-from foldwise._audit.designs.base import BATCHES, Design, HeldOut, Unit, Wording, number_kept
+from foldwise._audit.designs.base import (
+    Design,
+    HeldOut,
+    Unit,
+    Wording,
+    number_kept,
+    period_of_loss,
+    variance_over_batches,
+)
 from foldwise._audit.designs.walk import RecentWalk, Walk
-from foldwise._inference.audit_variances import Deviations, over_batches
+from foldwise._inference.audit_variances import Deviations
 from foldwise._input.arguments import Positions
 from foldwise._input.table import Table
 
@@ -15,6 +23,7 @@ class Future(Design):
     def __init__(self, table: Table, walk: Walk) -> None:
         self.table = table
         self.walk = walk
+        self.period_starts = walk.starts
         self.cv = RecentWalk(walk)
         self.units = {Unit.PERIODS: len(walk.periods)}
         self.structure = table.times
@@ -47,9 +56,4 @@ class Future(Design):
 
 def variance_over_time(held_out: HeldOut, walk: Walk) -> Deviations:
     """The variance from the means of a few long batches of consecutive periods."""
-    record = held_out.record
-    periods = len(walk.periods)
-    splits_per_period = record.test_sizes.size // periods
-    period_of_loss = record.split_numbers // splits_per_period
-    batch_of_loss = period_of_loss * min(BATCHES, periods) // periods
-    return over_batches(held_out.score_blocks(batch_of_loss))
+    return variance_over_batches(held_out, period_of_loss(held_out.record, len(walk.periods)))

@@ -31,6 +31,7 @@ class FutureNewGroups(Design):
         assert table.times is not None
         self.groups = table.groups
         self.walk = walk
+        self.period_starts = walk.starts
         self.whole_groups = table.groups.to_numpy()
         self.structure = pd.concat([table.groups, table.times], axis=1)
 

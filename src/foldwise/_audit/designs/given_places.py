@@ -39,7 +39,7 @@ class GivenPlaces(Design):
         self.structure = points
 
     def variance_parts(self, held_out: HeldOut) -> list[Deviations]:
-        scores = held_out.score_blocks(held_out.record.split_numbers)
+        scores = held_out.scores(held_out.record.split_numbers)
         # Places that lie near only a few clusters average over that much less of the map.
         concentration = self.match.clusters / self.match.clusters_reached
         return [over_folds(scores, repeats=1, least_correction=concentration)]

@@ -85,7 +85,7 @@ class NewSquares(Design):
         return SpatialBlocks(self.cv.n_splits, size=self.cv.size, buffer=self.cv.buffer)
 
     def variance_parts(self, held_out: HeldOut) -> list[Deviations]:
-        scores = held_out.score_blocks(held_out.record.split_numbers)
+        scores = held_out.scores(held_out.record.split_numbers, fewest=2 * self.cv.n_repeats)
         return [over_folds(scores, repeats=self.cv.n_repeats, least_correction=0)]
 
     def wording(self, *, tested_rows: int, stratified: bool) -> Wording:

@@ -41,6 +41,11 @@ class Walk:
     lead: Any
     """The longest time from a model's last training row to a row that it predicted."""
 
+    @property
+    def starts(self) -> Any:
+        """The first time of each period."""
+        return self.line.times[[period.start for period in self.periods]]
+
     def describe_horizon(self) -> str:
         """As in "the next 3 days"."""
         if self.times_ahead == 1:

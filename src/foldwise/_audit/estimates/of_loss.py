@@ -109,7 +109,8 @@ def _deviations(
 def _effective_trials(record: Record, symmetric: IntervalEstimate, design: Design) -> float:
     """The number of independent rows that would give a rate this standard error."""
     if not symmetric.se:
-        return min(design.units.values())
+        tested_units = len(np.unique(design.units_of(record.tested)))
+        return min(tested_units, *design.units.values())
     repeats = len(record.test_sizes)
     rate = record.risk
     return min(len(record.losses) / repeats, rate * (1 - rate) / symmetric.se**2)

@@ -3,22 +3,22 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
-from sklearn.calibration import CalibrationDisplay
 from sklearn.metrics import PrecisionRecallDisplay, RocCurveDisplay
 
 from foldwise._audit import words
 from foldwise._audit.description import Description
 from foldwise._audit.estimates.figures import Estimates
-from foldwise._engine.record import Record
 from foldwise._inference.interval import Interval
-from foldwise._input.arguments import one_of
-from foldwise._scoring.binding import bind_metric
-from foldwise._scoring.measure import Output
-from foldwise.plots._theme import MATCHING, MUTED, RANDOM, axes
+from foldwise._scoring.binding import MetricInputs
+from foldwise.plots._theme import MATCHING, MUTED, RANDOM, TRUTH, axes
 
 _THRESHOLD_CURVES = {"roc": RocCurveDisplay, "precision_recall": PrecisionRecallDisplay}
-_CALIBRATION_BINS = 5
+# Beyond these, dots are drawn faintly and cells are left without their counts.
+_MOST_SOLID_DOTS = 300
+_MOST_COUNTED_CLASSES = 12
 
 
 def plot_estimates(estimates: Estimates, description: Description, ax: Axes | None) -> Axes:
@@ -50,31 +50,76 @@ def plot_ranking(
     return ax
 
 
-def plot_curve(record: Record, curve: str, positive: Any, ax: Axes | None) -> Axes:
-    """One of scikit-learn's curves, of the held-out scores for the `positive` class."""
-    # Every curve reads what the AUC reads: the classes, and a score for each row.
-    auc = bind_metric("auc", y=record.y, output=record.output, positive=positive)
-    if auc.positive is None:
-        raise ValueError(
-            "A curve sets one class against the rest. Audit with metric='auc', and name that "
-            "class as positive."
-        )
-    rows = record.metric_inputs(auc)
-    if one_of("curve", curve, (*_THRESHOLD_CURVES, "calibration")) in _THRESHOLD_CURVES:
-        ax = axes(ax)
-        _THRESHOLD_CURVES[curve].from_predictions(
-            rows.y, rows.predictions, sample_weight=rows.weights, name="Held out", ax=ax
-        )
-        return ax
-    if record.output is Output.MARGINS:
-        raise ValueError("A calibration curve needs a classifier with predict_proba.")
-    if rows.weights is not None:
-        raise ValueError("scikit-learn's calibration curve takes no weights. Leave them out.")
+def plot_curve(rows: MetricInputs, curve: str, ax: Axes | None) -> Axes:
+    """One of scikit-learn's curves, of the held-out scores for the positive class."""
     ax = axes(ax)
-    chances = rows.predictions.clip(0, 1)  # A regressor's may stray.
-    CalibrationDisplay.from_predictions(
-        rows.y, chances, strategy="quantile", n_bins=_CALIBRATION_BINS, name="Held out", ax=ax
+    _THRESHOLD_CURVES[curve].from_predictions(
+        rows.y, rows.predictions, sample_weight=rows.weights, name="Held out", ax=ax
     )
+    return ax
+
+
+def plot_calibration(bins: pd.DataFrame, level: str, ax: Axes | None) -> Axes:
+    """Each bin's share of positives against its mean probability, inside its band."""
+    ax = axes(ax)
+    # The axes fit the scores of this curve, and of any that is already drawn on them.
+    reach = min(1.0, 1.05 * bins[["probability", "share", "high"]].max().max())
+    if ax.lines:
+        reach = max(reach, ax.get_xlim()[1])
+    else:
+        ax.plot([0, 1], [0, 1], ":", color=TRUTH.color, label="Perfectly calibrated")
+    ax.fill_between(
+        bins.probability,
+        bins.low,
+        bins.high,
+        color=MUTED,
+        alpha=0.2,
+        linewidth=0,
+        label=None if ax.collections else level,
+    )
+    ax.plot(bins.probability, bins.share, marker=MATCHING.marker, label="Held out")
+    ax.set(xlim=(0, reach), ylim=(0, reach))
+    ax.set(xlabel="Mean predicted probability", ylabel="Share of positives")
+    ax.legend()
+    return ax
+
+
+def plot_residuals(
+    rows: pd.DataFrame, means: pd.DataFrame, target: str, ax: Axes | None
+) -> Axes:
+    """Each row's residual against its prediction, and the mean residual along the way."""
+    ax = axes(ax)
+    opacity = np.clip(_MOST_SOLID_DOTS / len(rows), 0.15, 0.6)
+    ax.scatter(rows.prediction, rows.residual, s=8, color=MUTED, alpha=opacity, linewidths=0)
+    ax.axhline(0, color=TRUTH.color, linestyle=":", linewidth=1)
+    ax.plot(
+        means.prediction,
+        means.residual,
+        marker=MATCHING.marker,
+        color=MATCHING.color,
+        label="Mean residual",
+    )
+    ax.set_xlabel(f"Held-out prediction of “{target}”", parse_math=False)
+    ax.set_ylabel("Observed minus predicted")
+    ax.legend()
+    return ax
+
+
+def plot_confusion(counts: pd.DataFrame, ax: Axes | None) -> Axes:
+    """A cell is shaded by its share of the true class, so that a rare class stays visible."""
+    ax = axes(ax)
+    shares = counts.div(counts.sum(axis=1), axis=0).fillna(0).to_numpy()
+    ax.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+    names = [str(name) for name in counts.index]
+    is_crowded = len(names) > _MOST_COUNTED_CLASSES
+    ax.set_xticks(range(len(names)), names, parse_math=False, rotation=90 if is_crowded else 0)
+    ax.set_yticks(range(len(names)), names, parse_math=False)
+    ax.set(xlabel="Predicted class", ylabel="True class")
+    if not is_crowded:
+        for (down, across), count in np.ndenumerate(counts.to_numpy()):
+            text = f"{count:,.0f}" if count >= 100 else f"{count:.3g}"
+            colour = "white" if shares[down, across] > 0.5 else TRUTH.color
+            ax.text(across, down, text, ha="center", va="center", color=colour)
     return ax
 
 

@@ -1,0 +1,164 @@
+"""An audit's figures for each part of its tested rows, from the fits that it already made."""
+
+import math
+import warnings
+from collections.abc import Hashable, Iterator
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from foldwise._audit.designs.base import Design, TooFewUnits, Unit, period_of_loss
+from foldwise._audit.designs.blocked import Blocked
+from foldwise._audit.estimates import estimate
+from foldwise._audit.estimates.figures import Estimates
+from foldwise._audit.estimates.learning import LearningCurve, measure_learning_curve
+from foldwise._audit.estimates.of_metric import NoInterval
+from foldwise._audit.fits import Fits
+from foldwise._audit.scoring import Scoring
+from foldwise._audit.setting import Setting
+from foldwise._audit.workings import Workings
+from foldwise._engine.record import Record
+from foldwise._input.arguments import Positions
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    """A row of `Report.by`, whose docstring explains the fields."""
+
+    rows: int
+    estimate: float
+    low: float = math.nan
+    high: float = math.nan
+    share: float
+    baseline: float
+    gain: float = math.nan
+    gain_low: float = math.nan
+    gain_high: float = math.nan
+    method: str = ""
+
+
+def break_down(workings: Workings, column: Hashable | None) -> pd.DataFrame:
+    """A row for each value of the column that was tested or, with none, for each period."""
+    labels = _label_of_loss(workings, column)
+    codes, values = pd.factorize(labels, sort=True, use_na_sentinel=False)
+    curve = measure_learning_curve(workings.fits, workings.setting.design)
+    divider = Divider(workings.fits, curve, workings.scoring, workings.setting)
+    parts = [asdict(divider.part(entries)) for entries in entries_of_each(codes)]
+    return pd.DataFrame(parts, index=pd.Index(values, name=labels.name))
+
+
+def entries_of_each(codes: Positions) -> list[Positions]:
+    """The positions that hold each code, in the order of the codes."""
+    order = np.argsort(codes, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(codes[order])) + 1)
+
+
+def _label_of_loss(workings: Workings, column: Hashable | None) -> pd.Index:
+    record = workings.fits.matching
+    setting = workings.setting
+    if column is not None:
+        return pd.Index(setting.column("by", column).iloc[record.tested])
+    starts = setting.design.period_starts
+    if starts is None:
+        raise ValueError(
+            "Only a walk forward has test periods. Pass a column, as in report.by('city')."
+        )
+    periods: pd.Index = starts[period_of_loss(record, len(starts))].rename("period")
+    return periods
+
+
+class Divider:
+    """Gives any part of the held-out losses the interval that the whole of them got."""
+
+    def __init__(
+        self, fits: Fits, curve: LearningCurve, scoring: Scoring, setting: Setting
+    ) -> None:
+        self.fits = fits
+        # The allowances are the whole model's. The changes in each loss are not divided.
+        self.curve = replace(curve, changes=None)
+        self.scoring = scoring
+        self.setting = setting
+        self._split_numbers = fits.matching.split_numbers
+
+    def part(self, entries: Positions) -> Part:
+        """The figures for these positions in the record of the matching split."""
+        model = self._take(self.fits.matching, entries)
+        baseline = self._take(self.fits.baseline, entries)
+        rows = len(np.unique(model.tested))
+        if model.weights is not None and not model.weights.any():
+            return Part(rows=rows, estimate=math.nan, share=0.0, baseline=math.nan)
+        bare = Part(
+            rows=rows,
+            estimate=self._figure(model),
+            share=self._share(model),
+            baseline=self._figure(baseline),
+        )
+        fits = replace(self.fits, matching=model, random=model, baseline=baseline, reduced=None)
+        for design in self._designs():
+            try:
+                setting = replace(self.setting, design=design)
+                estimates = estimate(fits, self.curve, self.scoring, setting)
+            except TooFewUnits:
+                continue
+            except NoInterval:
+                break
+            wording = design.wording(tested_rows=rows, stratified=setting.stratified)
+            return _with_intervals(bare, estimates, wording.method)
+        return bare
+
+    def _designs(self) -> Iterator[Design]:
+        """The audit's own and then, for a part within one of its units, finer ones."""
+        yield self.setting.design
+        yield from self._finer_designs
+
+    @cached_property
+    def _finer_designs(self) -> list[Design]:
+        table = self.setting.table
+        copies = self.setting.copies
+        blocks: dict[Unit, Positions] = {}
+        if table.groups is not None:
+            blocks[Unit.GROUPS] = table.groups.to_numpy()
+        if table.times is not None:
+            blocks[Unit.TIMES], _ = pd.factorize(table.times, sort=True)
+        blocks[Unit.ROWS] = copies.original_of_row if copies else np.arange(len(table.y))
+        refits = self.setting.design.refits
+        return [Blocked({unit: codes}, refits=refits) for unit, codes in blocks.items()]
+
+    def _take(self, record: Record, entries: Positions) -> Record:
+        sizes = np.bincount(self._split_numbers[entries], minlength=record.test_sizes.size)
+        return replace(record.take(entries), test_sizes=sizes.reshape(record.test_sizes.shape))
+
+    def _figure(self, record: Record) -> float:
+        if self.scoring.metric is None:
+            return math.sqrt(record.risk) if self.scoring.loss.reported_as_root else record.risk
+        with warnings.catch_warnings(action="ignore"):  # Of a part that is too small for it.
+            return record.metric_inputs(self.scoring.metric).value()
+
+    def _share(self, record: Record) -> float:
+        """A metric is not a sum over rows, so no part has a share of it."""
+        if self.scoring.metric is not None or not self._whole_loss:
+            return math.nan
+        return _total_loss(record) / self._whole_loss
+
+    @cached_property
+    def _whole_loss(self) -> float:
+        return _total_loss(self.fits.matching)
+
+
+def _total_loss(record: Record) -> float:
+    weights = 1 if record.weights is None else record.weights
+    return float(np.sum(record.losses * weights))
+
+
+def _with_intervals(bare: Part, estimates: Estimates, method: str) -> Part:
+    return replace(
+        bare,
+        low=estimates.matching.low,
+        high=estimates.matching.high,
+        gain=estimates.gain.estimate,
+        gain_low=estimates.gain.low,
+        gain_high=estimates.gain.high,
+        method=method,
+    )
