@@ -14,7 +14,6 @@ from foldwise._audit.designs.blocked import Blocked
 from foldwise._audit.estimates import estimate
 from foldwise._audit.estimates.figures import Estimates
 from foldwise._audit.estimates.learning import LearningCurve, measure_learning_curve
-from foldwise._audit.estimates.of_metric import NoInterval
 from foldwise._audit.fits import Fits
 from foldwise._audit.scoring import Scoring
 from foldwise._audit.setting import Setting
@@ -102,7 +101,7 @@ class Divider:
                 estimates = estimate(fits, self.curve, self.scoring, setting)
             except TooFewUnits:
                 continue
-            except NoInterval:
+            except ValueError:  # The metric is undefined on these rows, or on most of them.
                 break
             wording = design.wording(tested_rows=rows, stratified=setting.stratified)
             return _with_intervals(bare, estimates, wording.method)
@@ -133,8 +132,11 @@ class Divider:
     def _figure(self, record: Record) -> float:
         if self.scoring.metric is None:
             return math.sqrt(record.risk) if self.scoring.loss.reported_as_root else record.risk
-        with warnings.catch_warnings(action="ignore"):  # Of a part that is too small for it.
-            return record.metric_inputs(self.scoring.metric).value()
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return record.metric_inputs(self.scoring.metric).value()
+        except ValueError:  # It served for all the rows, so this part is too small for it.
+            return math.nan
 
     def _share(self, record: Record) -> float:
         """A metric is not a sum over rows, so no part has a share of it."""

@@ -135,12 +135,13 @@ def _predicted_classes(workings: Workings) -> Array:
     )
     is_detected = record.metric_inputs(detector).predictions == 1
     place = classes.tolist().index(detector.positive)
-    return np.where(is_detected, classes[place], classes[1 - place])
+    return np.asarray(np.where(is_detected, classes[place], classes[1 - place]))
 
 
 def _each_row_once(record: Record) -> Positions:
     """The position of each tested row's first loss."""
-    return np.unique(record.tested, return_index=True)[1]
+    _, first = np.unique(record.tested, return_index=True)
+    return first
 
 
 def _bins(values: Floats, number: int) -> Positions:

@@ -82,6 +82,8 @@ def test_with_no_column_the_parts_are_the_test_periods(predict):
 def test_a_part_gives_no_figure_that_its_rows_cannot():
     report = classified(ILL.assign(lone=ILL.index == 0))
     assert report.by("ill").estimate.isna().all()
+    by_function = report.with_metric(lambda y, p: metrics.log_loss(y, p))
+    assert by_function.by("ill").estimate.isna().all()
     held = report.run.predictions.join(ILL.clinic, on="row").query("clinic == 'South'")
     assert report.by("clinic").estimate["South"] == pytest.approx(
         metrics.roc_auc_score(held.y, held.score)

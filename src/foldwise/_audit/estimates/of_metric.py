@@ -17,10 +17,6 @@ from foldwise._inference.interval import IntervalEstimate, Variance, t_interval,
 from foldwise._scoring.binding import BoundMetric, MetricInputs
 
 
-class NoInterval(ValueError):
-    """The metric is undefined on the rows, or on what is left of them in the jackknife."""
-
-
 @dataclass(frozen=True, kw_only=True)
 class Outcome:
     """A kind of row, and the number of tested rows or groups that hold one."""
@@ -48,7 +44,7 @@ def estimate_metric(fits: Fits, metric: BoundMetric, setting: Setting) -> Estima
         baseline_deviations = _deviations(record, baseline_rows, design)
         lower_is_better = model_rows.lower_is_better()
     if not (np.isfinite(value) and np.isfinite(deviations.values).all()):
-        raise NoInterval(
+        raise ValueError(
             f"{metric.metric.name} has no interval here: it is undefined once a few rows, "
             "groups or periods are left out. Each class needs tested rows in more of them."
         )
