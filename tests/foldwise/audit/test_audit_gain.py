@@ -191,6 +191,8 @@ def test_a_baseline_that_cannot_be_scored_is_refused(baseline, error, message):
 
 def test_a_baseline_that_is_no_estimator_is_named():
     with pytest.raises(TypeError, match="baseline must be a scikit-learn estimator"):
+        audit(baseline=0.5)
+    with pytest.raises(ValueError, match="baseline names 'mean', but the table has no such"):
         audit(baseline="mean")
 
 

@@ -73,7 +73,7 @@ def plot_calibration(bins: pd.DataFrame, level: str, ax: Axes | None) -> Axes:
         bins.low,
         bins.high,
         color=MUTED,
-        alpha=0.2,
+        alpha=0.3,
         linewidth=0,
         label=None if ax.collections else level,
     )
