@@ -61,7 +61,9 @@ def find_copies(table: Table, question: Question) -> Copies | None:
     if sizes.max() == 1:
         return None
 
-    shares = _rarest_shares([column[first_rows] for column in (*features, target)])
+    # A column and its square or its logarithm have the same codes, and agree or differ as one.
+    distinct = {column.tobytes(): column for column in (*features, target)}
+    shares = _rarest_shares([column[first_rows] for column in distinct.values()])
     matches = (len(sizes) - 1) * shares.prod(axis=0)
     is_unlikely = (matches < _MATCHES_BY_CHANCE) & (sizes - 1 <= _COMMON * len(same_row))
     repeats = int((sizes[is_unlikely] - 1).sum())
@@ -98,9 +100,10 @@ def _compared_columns(table: Table, question: Question) -> pd.DataFrame:
 
 
 def _codes(column: Column) -> Positions:
-    """A number from zero for each distinct value. Missing values share one."""
+    """A number from zero for each distinct value, rising with it. Missing values share one."""
     values = column.astype(str) if is_text(column) else column
-    codes, _ = pd.factorize(values, use_na_sentinel=False)
+    has_order = pd.api.types.is_numeric_dtype(values)
+    codes, _ = pd.factorize(values, sort=has_order, use_na_sentinel=False)
     return codes
 
 
@@ -128,13 +131,14 @@ def _repeats_of_one_column(shares: Floats) -> float:
 
 
 def _repeats_like_near_misses(features: Positions, target: Positions, row: Positions) -> float:
-    """The repeats to expect, given how many distinct rows agree in all but the target.
+    """The repeats to expect, given how many rows agree in all but the target.
 
     Features that depend on one another agree more often than their shares suggest. But then
     the target often differs, which it never does between copies. Each such near miss stands
     for as many repeats as the odds that two unlike rows have the same target.
     """
-    near_misses = int(row.max() - features.max())
+    with_commonest_target = pd.Series(np.bincount(row)[row]).groupby(features).max()
+    near_misses = len(row) - int(with_commonest_target.sum())
     unlike_pairs = len(row) * (len(row) - 1) / 2 - _pairs(features)
     with_same_target = _pairs(target) - _pairs(row)
     return near_misses * with_same_target / max(1.0, unlike_pairs - with_same_target)
