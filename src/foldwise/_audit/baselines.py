@@ -66,9 +66,12 @@ def _column(name: str, model: Any, scoring: Scoring, setting: Setting) -> Baseli
     positive = scoring.metric.positive if scoring.metric else None
     if positive is None and classes is not None and len(classes) == 2:
         positive = bind_metric("sensitivity", y=y.to_numpy(), output=Output.LABELS).positive
+    title = f"the column “{name}”"
+    if classes is not None and len(classes) == 2 and not column.dropna().isin(classes).all():
+        title += f", read as the probability of “{positive}”"
     return Baseline(
         estimator=GivenQuantity() if classes is None else GivenClass(classes),
-        name=f"the column “{name}”",
+        name=title,
         features=partial(read_forecast, column, classes=classes, positive=positive),
     )
 

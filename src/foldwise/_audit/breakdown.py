@@ -94,6 +94,8 @@ class Divider:
             share=self._share(model),
             baseline=self._figure(baseline),
         )
+        if self._lacks_predicted_positives(model):
+            return replace(bare, estimate=math.nan)
         fits = replace(self.fits, matching=model, random=model, baseline=baseline, reduced=None)
         for design in self._designs():
             try:
@@ -137,6 +139,13 @@ class Divider:
                 return record.metric_inputs(self.scoring.metric).value()
         except ValueError:  # It served for all the rows, so this part is too small for it.
             return math.nan
+
+    def _lacks_predicted_positives(self, record: Record) -> bool:
+        """A precision is then 0/0, and a zero would mark the part as the worst."""
+        metric = self.scoring.metric
+        if metric is None or not metric.metric.divides_by_predicted_positives:
+            return False
+        return not record.metric_inputs(metric).predictions.any()
 
     def _share(self, record: Record) -> float:
         """A metric is not a sum over rows, so no part has a share of it."""

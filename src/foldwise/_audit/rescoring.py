@@ -11,11 +11,12 @@ from foldwise._audit.scoring import choose_scoring
 from foldwise._audit.spec import Spec
 from foldwise._audit.workings import Workings
 from foldwise._engine.record import Record
-from foldwise._scoring.binding import DEFAULT_THRESHOLD
+from foldwise._scoring.binding import DEFAULT_THRESHOLD, takes_positive
 from foldwise._scoring.choice import read_choice
 from foldwise._scoring.fingerprint import fingerprint_of
-from foldwise._scoring.losses import Loss
+from foldwise._scoring.losses import ZERO_ONE, Loss
 from foldwise._scoring.measure import Needs, Output
+from foldwise._scoring.metrics import find_metric
 
 _PROBABILITIES = (Output.PROBABILITIES, Output.CLASS_PROBABILITIES)
 _KEEP_PROBABILITIES = (
@@ -54,20 +55,37 @@ def _spec_for(metric: Any, workings: Workings, *, positive: Any, threshold: Any)
     """A metric keeps the audit's loss, and by default its positive class and its threshold."""
     if metric is None:
         raise TypeError("metric must name a metric or a loss, such as 'auc' or 'absolute'.")
-    spec = workings.setting.spec
+    source = workings.source or workings
+    # A loss has no threshold of its own to hand on.
+    spec = (workings if workings.scoring.metric else source).setting.spec
     choice = read_choice(loss=None, metric=metric)
     if choice.metric is None:
+        if threshold is None and choice.loss == ZERO_ONE.name:
+            _require_default_threshold(spec)
         threshold = DEFAULT_THRESHOLD if threshold is None else threshold
         return replace(
             spec, loss=choice.loss, metric=None, positive=positive, threshold=threshold
         )
+    threshold = spec.threshold if threshold is None else threshold
+    found = find_metric(choice.metric)
+    can_inherit = takes_positive(found, source.fits.matching.output, threshold)
+    if positive is None and found.pos_label is None and can_inherit:
+        positive = source.positive if workings.positive is None else workings.positive
     return replace(
         spec,
-        loss=(workings.source or workings).scoring.loss,
+        loss=source.scoring.loss,
         metric=choice.metric,
-        positive=spec.positive if positive is None else positive,
-        threshold=spec.threshold if threshold is None else threshold,
+        positive=positive,
+        threshold=threshold,
     )
+
+
+def _require_default_threshold(spec: Spec) -> None:
+    if spec.threshold != DEFAULT_THRESHOLD:
+        raise ValueError(
+            "The error rate is of the model's own classes, but this audit cuts at "
+            f"{spec.threshold:g}. Ask for 'accuracy' to keep that cut, or pass threshold=0.5."
+        )
 
 
 def _dropped_probabilities(workings: Workings) -> bool:

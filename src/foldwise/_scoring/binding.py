@@ -149,19 +149,13 @@ def bind_metric(
     _check_output(found, output, threshold)
     positive = _agreed_positive(found, positive)
     has_classes = output is not Output.NUMBERS or found.needs_classes
-    moves_the_cut = found.needs is Needs.ANSWERS and threshold != DEFAULT_THRESHOLD
+    moves_the_cut = _moves_the_cut(found, threshold)
     labels, counts = np.unique(y, return_counts=True)
     classes = tuple(labels.tolist()) if has_classes or moves_the_cut else ()
 
-    has_every_class = output is Output.CLASS_PROBABILITIES and _wants_scores(found, output)
-    if has_every_class and (positive is None or found.takes_labels):
-        singles_out_a_class = False
-    elif found.takes_labels:
-        singles_out_a_class = found.takes_pos_label or moves_the_cut
-    else:
-        singles_out_a_class = found.compares_two_classes or output is Output.PROBABILITIES
-
-    if not singles_out_a_class:
+    has_every_class = _gets_every_class(found, output)
+    averages_classes = has_every_class and positive is None
+    if averages_classes or not takes_positive(found, output, threshold):
         if positive is not None:
             raise ValueError("This metric has no use for positive. Leave it out.")
         if _wants_scores(found, output) and not has_every_class:
@@ -180,6 +174,23 @@ def bind_metric(
     if found.takes_pos_label:
         found = replace(found, function=partial(found.function, pos_label=positive))
     return BoundMetric(metric=found, threshold=threshold, classes=classes, positive=positive)
+
+
+def takes_positive(metric: Metric, output: Output, threshold: float) -> bool:
+    """Whether the metric can be told which class to detect."""
+    if not metric.takes_labels:
+        return metric.compares_two_classes or output is Output.PROBABILITIES
+    if _gets_every_class(metric, output):
+        return False
+    return metric.takes_pos_label or _moves_the_cut(metric, threshold)
+
+
+def _moves_the_cut(metric: Metric, threshold: float) -> bool:
+    return metric.needs is Needs.ANSWERS and threshold != DEFAULT_THRESHOLD
+
+
+def _gets_every_class(metric: Metric, output: Output) -> bool:
+    return output is Output.CLASS_PROBABILITIES and _wants_scores(metric, output)
 
 
 def _wants_scores(metric: Metric, output: Output) -> bool:

@@ -29,6 +29,11 @@ class Outputs:
 
     def scores_for(self, label: Any, classes: tuple[Any, ...]) -> Floats:
         """A number for each row that is higher where the class `label` is likelier."""
+        if self.kind is Output.LABELS:
+            raise ValueError(
+                "This metric needs scores, but a model gave only classes. Check that any "
+                "baseline has predict_proba or decision_function."
+            )
         place = classes.index(label)
         if self.kind is Output.CLASS_PROBABILITIES:
             return self.of_every_class()[:, place]

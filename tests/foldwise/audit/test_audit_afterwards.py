@@ -15,6 +15,7 @@ from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import FixedThresholdClassifier
 from sklearn.naive_bayes import GaussianNB
+from sklearn.svm import LinearSVC
 from statsmodels.stats.proportion import proportion_confint
 
 import foldwise as fw
@@ -127,7 +128,8 @@ def test_another_figure_for_classes_is_that_of_a_fresh_audit(model):
     for loss in ("log", "zero_one"):
         assert_same(brier.with_metric(loss), classified(**options, metric=None, loss=loss))
     again = report.with_metric("zero_one").with_metric("precision", threshold=0.25)
-    assert_same(again, classified(**options, metric="precision", threshold=0.25))
+    fresh = classified(**options, metric="precision", positive="no", threshold=0.25)
+    assert_same(again, fresh)
 
 
 @pytest.mark.parametrize("metric", ["auc", "brier"])
@@ -244,3 +246,70 @@ def test_calibration_bands_are_wilsons_and_count_groups():
     assert report.plot(curve="calibration").get_xlim()[1] < 0.25
     visits = classified(pd.concat([frame] * 4), model, unseen=True, metric=None, loss="brier")
     assert band_of(visits) == pytest.approx(wilson, abs=0.001)
+
+
+class TestAFinishedClassifier:
+    FEATURES = ("educ", "exper", "age", "kidslt6")
+
+    @pytest.fixture(autouse=True)
+    def read_women(self):
+        women = wooldridge.data("mroz").assign(job=lambda t: np.where(t.inlf, "work", "home"))
+        self.known, self.new = women[::2], women[1::2]
+        self.X = self.new[list(self.FEATURES)]
+
+    def fitted(self, model, target="job"):
+        return model.fit(self.known[list(self.FEATURES)], self.known[target])
+
+    def validate(self, model, target="job", **options):
+        features = list(self.FEATURES)
+        return audit(self.new, model, target=target, features=features, unseen=True, **options)
+
+    @pytest.mark.parametrize("target", ["inlf", "job"])
+    def test_a_baseline_beside_margins_is_ranked_by_its_scores(self, target):
+        model, rival = self.fitted(LinearSVC(), target), self.fitted(GaussianNB(), target)
+        truth = metrics.roc_auc_score(self.new[target], rival.predict_proba(self.X)[:, 1])
+        validate = partial(self.validate, model, target, baseline=rival, **ROWS)
+        assert validate().with_metric("auc").baseline == pytest.approx(truth)
+        assert validate(loss="zero_one", metric="auc").baseline == pytest.approx(truth)
+
+    def test_the_positive_class_passes_to_each_metric_that_can_take_it(self):
+        model = self.fitted(GaussianNB())
+        rows = self.new.job, model.predict(self.X)
+        scorer = partial(metrics.make_scorer, metrics.f1_score)
+        report = self.validate(model, metric=scorer(pos_label="work"), **ROWS)
+        accuracy = report.with_metric("accuracy")
+        assert accuracy.estimate == pytest.approx(metrics.accuracy_score(*rows))
+        precision = metrics.precision_score(*rows, pos_label="work")
+        for start in (report, accuracy, report.with_metric("brier")):
+            assert start.with_metric("precision").estimate == pytest.approx(precision)
+        named = self.validate(model, metric="f1", positive="work", **ROWS)
+        assert named.with_metric("accuracy").estimate == accuracy.estimate
+        other = named.with_metric(scorer(pos_label="home"))
+        assert other.estimate == pytest.approx(metrics.f1_score(*rows, pos_label="home"))
+
+    def test_the_threshold_is_never_dropped_in_silence(self):
+        model = self.fitted(GaussianNB())
+        report = self.validate(model, metric="f1", threshold=0.3, **ROWS)
+        at_home = model.predict_proba(self.X)[:, 0] >= 0.3
+        again = report.with_metric("brier").with_metric("accuracy")
+        assert again.estimate == pytest.approx(np.mean(at_home == (self.new.job == "home")))
+        with pytest.raises(ValueError, match="Ask for 'accuracy'"):
+            report.with_metric("zero_one")
+        own = report.with_metric("zero_one", threshold=0.5)
+        assert own.estimate == pytest.approx(1 - model.score(self.X, self.new.job))
+
+    def test_the_sentence_says_whose_probability_a_column_holds(self):
+        self.new = self.new.assign(chance=0.3)
+        model = self.fitted(GaussianNB())
+        report = self.validate(model, loss="brier", baseline="chance", **ROWS)
+        assert "read as the probability of “home”" in report.sentence
+        assert report.baseline == pytest.approx(np.mean(((self.new.job == "home") - 0.3) ** 2))
+
+    def test_a_part_with_no_predicted_positive_has_no_precision(self):
+        model = self.fitted(LogisticRegression(), "inlf")
+        report = self.validate(model, "inlf", metric="precision", threshold=0.8, **ROWS)
+        flagged = self.new[model.predict_proba(self.X)[:, 1] >= 0.8]
+        parts = report.by("kidslt6").estimate.dropna()
+        assert parts.to_dict() == pytest.approx(
+            flagged.groupby("kidslt6").inlf.mean().to_dict()
+        )
