@@ -72,7 +72,7 @@ def audit(
         The column of times, which ``"future"`` and ``"future_new_groups"`` need.
     coords : two column names, optional
         The columns of coordinates, which ``"new_places"`` needs. If one is named for latitude,
-        they are taken as degrees on the Earth, and `block_size` and `buffer` as kilometres.
+        they are taken as degrees on the Earth. `block_size` and `buffer` are in their unit.
     horizon : number, str or timedelta, optional
         For the future: how long the model is used before it is refitted. It is a span, as in
         `WalkForward`. The default is a tenth of the distinct times.

@@ -105,6 +105,10 @@ class Divider:
                 continue
             except ValueError:  # The metric is undefined on these rows, or on most of them.
                 break
+            # A metric that no row can move, as on one class alone, is not thereby known.
+            has_width = estimates.matching.low < estimates.matching.high
+            if self.scoring.metric is not None and not has_width:
+                break
             wording = design.wording(tested_rows=rows, stratified=setting.stratified)
             return _with_intervals(bare, estimates, wording.method)
         return bare

@@ -10,7 +10,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from scipy import special
+from scipy import sparse, special
+from scipy.sparse.csgraph import connected_components
 
 from foldwise._audit.spec import Question
 from foldwise._input.arguments import Column, Floats, Positions
@@ -81,13 +82,27 @@ def find_copies(table: Table, question: Question) -> Copies | None:
     return Copies(original_of_row=original_of_row)
 
 
-def with_copies_in_one_group(table: Table, copies: Copies) -> Table:
-    """Give a row and its copies the first of their groups, as for a patient with two ids."""
+def with_linked_groups_merged(table: Table, copies: Copies) -> Table:
+    """Make one group of those that share a copy, as for a patient with two ids.
+
+    Moving only the copy would leave the rest of its group on the other side of a split.
+    """
     if table.groups is None:
         return table
-    first_group = table.groups.groupby(copies.original_of_row).transform("min")
-    codes, _ = pd.factorize(first_group, sort=True)
-    groups = pd.Series(codes, index=table.groups.index, name=table.groups.name)
+    group_of_row, labels = pd.factorize(table.groups, sort=True)
+    first_group = pd.Series(group_of_row).groupby(copies.original_of_row).transform("min")
+    links = sparse.coo_array(
+        (np.ones(len(group_of_row)), (group_of_row, first_group.to_numpy())),
+        shape=(len(labels), len(labels)),
+    )
+    count, merged = connected_components(links, directed=False)
+    if count == 1 < len(labels):
+        raise ValueError(
+            f"Rows that are copies of one another link all {len(labels):,} groups of "
+            f"{table.groups.name!r}, so none can be held out. Drop the copies with "
+            "drop_duplicates, on the features and the target."
+        )
+    groups = pd.Series(merged[group_of_row], index=table.groups.index, name=table.groups.name)
     return replace(table, groups=groups)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from foldwise._audit.copies import Copies, find_copies, with_copies_in_one_group
+from foldwise._audit.copies import Copies, find_copies, with_linked_groups_merged
 from foldwise._audit.designs import choose_design
 from foldwise._audit.designs.base import Design
 from foldwise._audit.spec import Spec
@@ -63,8 +63,8 @@ def prepare(
     )
     table = in_neutral_order(table, rng)
     copies = find_copies(table, spec.question)
-    if copies is not None:
-        table = with_copies_in_one_group(table, copies)
+    if copies is not None and spec.question.holds_out_groups:
+        table = with_linked_groups_merged(table, copies)
     has_classes = classifies or table.y.nunique() == 2
     return Setting(
         spec=spec,

@@ -305,6 +305,11 @@ class TestAFinishedClassifier:
         assert "read as the probability of “home”" in report.sentence
         assert report.baseline == pytest.approx(np.mean(((self.new.job == "home") - 0.3) ** 2))
 
+    def test_a_part_of_one_class_gets_no_interval_of_no_width(self):
+        model = self.fitted(LogisticRegression(), "inlf")
+        report = self.validate(model, "inlf", metric="matthews_corrcoef", **ROWS)
+        assert report.by("inlf").low.isna().tolist() == [True, True]
+
     def test_a_part_with_no_predicted_positive_has_no_precision(self):
         model = self.fitted(LogisticRegression(), "inlf")
         report = self.validate(model, "inlf", metric="precision", threshold=0.8, **ROWS)

@@ -61,6 +61,23 @@ def test_no_split_parts_a_row_from_its_copy_under_another_id(options):
         assert not set(train.original) & set(test.original)
 
 
+def test_a_copy_in_another_group_parts_neither_group():
+    rows = visits(24)
+    first_visits = rows.drop_duplicates("patient")
+    misfiled = first_visits[:10].assign(patient=first_visits.patient[10:20].to_numpy())
+    seen = watched(pd.concat([rows, misfiled], ignore_index=True), predict="new_groups")
+    assert "10 rows are copies" in seen.report.sentence
+    for train, test in seen.matching[: seen.report.run.fold_scores.size]:
+        assert not set(train.patient) & set(test.patient)
+
+
+def test_groups_that_copies_link_into_one_are_refused():
+    rows = visits()
+    everyone = rows.drop_duplicates("patient").assign(patient="the archive")
+    with pytest.raises(ValueError, match=r"link all \d+ groups of 'patient'"):
+        audit(pd.concat([rows, everyone], ignore_index=True), predict="new_groups")
+
+
 def test_features_that_follow_from_one_another_make_no_copies():
     rng = np.random.default_rng(0)
     dose = rng.integers(1, 400, 600)

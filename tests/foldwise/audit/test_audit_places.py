@@ -209,11 +209,14 @@ def test_degrees_are_matched_by_their_distances_on_the_earth(coords):
         audit(frame, **PLACES | {"coords": coords, "at": [[120, 120]]})
 
 
-def test_a_buffer_among_degrees_is_in_kilometres_on_the_earth():
+def test_a_buffer_among_degrees_is_in_degrees_of_a_great_circle():
     frame = around_the_world()
-    seen = watched(frame, **PLACES | {"coords": ["lon", "lat"], "buffer": 900})
+    seen = watched(frame, **PLACES | {"coords": ["lon", "lat"], "buffer": 8})
     for train, test in seen.matching:
-        assert set(train.index) == set(frame.index[nearest_in_km(frame, test) > 900])
+        assert set(train.index) == set(frame.index[nearest_in_km(frame, test) > 8 * 111.195])
+    assert "a buffer of 890 km" in seen.report.sentence
+    sized = audit(frame, **PLACES | {"coords": ["lon", "lat"], "block_size": 9})
+    assert re.search("squares of side 1,00[01] km", sized.sentence)
 
 
 def test_rows_that_share_a_site_are_searched_once(monkeypatch):

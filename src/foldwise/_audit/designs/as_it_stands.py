@@ -74,9 +74,10 @@ def _blocks(table: Table, spec: Spec, copies: Copies | None) -> dict[Unit, Posit
     if table.times is not None and spec.question.looks_ahead:
         blocks[Unit.TIMES], _ = pd.factorize(table.times, sort=True)
     if table.coords is not None and spec.question is Question.NEW_PLACES:
-        points = ground_of(table.coords).on_map(table.coords.to_numpy())
+        ground = ground_of(table.coords)
+        points = ground.on_map(table.coords.to_numpy())
         centred = points - np.median(points, axis=0)
-        side = side_of_squares(centred, spec.block_size)
+        side = side_of_squares(centred, spec.block_size, ground)
         squares = square_of(centred + side / 2, side)
         blocks[Unit.SQUARES] = np.unique(squares, return_inverse=True)[1]
     if not blocks:

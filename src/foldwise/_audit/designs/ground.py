@@ -14,6 +14,8 @@ class Plane:
     """Coordinates that are already in one unit of distance."""
 
     unit = ""
+    coordinate_length = 1.0
+    """The distance that one unit of the coordinates stands for, as in a caller's `buffer`."""
 
     def on_map(self, coordinates: Floats) -> Floats:
         """The places on a flat map, on which equal squares have equal areas."""
@@ -39,6 +41,7 @@ class Globe(Plane):
     """
 
     unit = " km"
+    coordinate_length = EARTH_RADIUS * np.pi / 180  # A degree of latitude.
 
     def __init__(self, coordinates: Floats, *, latitude_column: int) -> None:
         self.latitude_column = latitude_column

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.spatial import KDTree
 
 from foldwise._audit.designs.base import Design, HeldOut, Unit, Wording, count_folds
-from foldwise._audit.designs.ground import Globe, ground_of
+from foldwise._audit.designs.ground import Globe, Plane, ground_of
 from foldwise._audit.spec import Spec
 from foldwise._inference.audit_variances import Deviations, over_folds
 from foldwise._input.arguments import Floats, positive
@@ -62,7 +62,7 @@ class NewSquares(Design):
         points = self.ground.on_map(table.coords.to_numpy())
         origin = np.median(points, axis=0)
         centred = points - origin
-        side = side_of_squares(centred, spec.block_size)
+        side = side_of_squares(centred, spec.block_size, self.ground)
         occupied = [len(np.unique(square_of(centred + s * side, side))) for s in _SHIFTS]
         folds = count_folds(
             min(occupied),
@@ -71,8 +71,9 @@ class NewSquares(Design):
         )
         buffer = 0 if spec.buffer is None else spec.buffer
         if buffer and isinstance(self.ground, Globe):
+            kilometres = positive("buffer", buffer) * self.ground.coordinate_length
             self.cv = BlocksOnGlobe(
-                folds, size=side, buffer=buffer, globe=self.ground, origin=origin
+                folds, size=side, buffer=kilometres, globe=self.ground, origin=origin
             )
         else:
             self.cv = ShiftedBlocks(folds, size=side, buffer=buffer)
@@ -92,8 +93,10 @@ class NewSquares(Design):
         cv = self.cv
         side = self.ground.length(cv.size)
         held_out = "whole squares"
-        if cv.buffer:
-            held_out += f" and a buffer of {cv.buffer:,.15g}{self.ground.unit}"
+        if isinstance(cv, BlocksOnGlobe):
+            held_out += f" and a buffer of {self.ground.length(cv.buffer)}"
+        elif cv.buffer:
+            held_out += f" and a buffer of {cv.buffer:,.15g}"
         return Wording(
             split="Spatial blocks",
             method="corrected t over blocked folds",
@@ -111,10 +114,10 @@ class NewSquares(Design):
         )
 
 
-def side_of_squares(points: Floats, block_size: float | None) -> float:
+def side_of_squares(points: Floats, block_size: float | None, ground: Plane) -> float:
     """The caller's, or a fifth of the map's longer side. A stray point is not on the map."""
     if block_size is not None:
-        return positive("block_size", block_size)
+        return positive("block_size", block_size) * ground.coordinate_length
     low, high = np.quantile(points, [0.01, 0.99], axis=0)
     margin = (high - low).max() / 2 or np.inf
     on_the_map = ((low - margin <= points) & (points <= high + margin)).all(axis=1)
