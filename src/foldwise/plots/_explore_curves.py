@@ -102,8 +102,9 @@ def explore_curves(
     >>> index = pd.MultiIndex.from_product([[1, 2], [1, 2, 3]], names=["Height", "Width"])
     >>> areas = pd.DataFrame({"Area": [1, 2, 3, 2, 4, 6]}, index=index)
     >>> lines = {"Area": fw.plots.TRUTH}
-    >>> fw.plots.explore_curves(areas, lines=lines, ylabel="Square metres")
-    <Figure to explore: Area, by Height and Width>
+    >>> figure = fw.plots.explore_curves(areas, lines=lines, ylabel="Square metres")
+    >>> figure.title
+    'Area, by Height and Width'
     """
     table = table.sort_index()
     families, xs = _levels(table)

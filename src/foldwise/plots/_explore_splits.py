@@ -104,8 +104,10 @@ def explore_splits(
     >>> panel = pd.DataFrame({"Customer": list("AABB"), "Month": [1, 2, 1, 2]})
     >>> folds = {"Random": [([0, 1, 2], [3])], "Grouped": [([0, 1], [2, 3])]}
     >>> leaks = {"Strangers": [[a == b for a in "AABB"] for b in "AABB"]}
-    >>> fw.plots.explore_splits(panel, folds, leaks=leaks, matching={"Strangers": "Grouped"})
-    <Figure to explore: Training rows that leak, by question and split>
+    >>> matching = {"Strangers": "Grouped"}
+    >>> figure = fw.plots.explore_splits(panel, folds, leaks=leaks, matching=matching)
+    >>> figure.title
+    'Training rows that leak, by question and split'
     """
     if panel.shape[1] != 2 or panel.isna().any(axis=None) or panel.duplicated().any():
         raise ValueError(
