@@ -29,7 +29,16 @@ Nested CV, for tuning
   Another. [Chapter 2](02-b.ipynb)
 :::
 """
-REFERENCE = "# Reference\n\n```{eval-rst}\n.. autofunction:: foldwise.audit\n```\n"
+# The other two are those that the first one's docstring links to.
+REFERENCE = """\
+# Reference
+
+```{eval-rst}
+.. autofunction:: foldwise.audit
+.. py:function:: foldwise.rank
+.. py:function:: foldwise.evaluate
+```
+"""
 FIRST = """\
 # A fold
 
