@@ -1,6 +1,8 @@
 """The baseline that a model has to beat."""
 
+import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
@@ -14,12 +16,13 @@ from foldwise._audit.finished import Finished, thawed
 from foldwise._audit.forecasts import GivenClass, GivenQuantity, read_forecast
 from foldwise._audit.scoring import Scoring
 from foldwise._audit.setting import Setting
-from foldwise._input.arguments import Array, Positions
+from foldwise._input.arguments import Array, Floats, Positions
 from foldwise._input.estimators import is_classification
 from foldwise._input.headings import Headings
-from foldwise._scoring.binding import bind_metric
+from foldwise._scoring.binding import BoundMetric, MetricInputs, bind_metric
 from foldwise._scoring.losses import Constant, Loss
 from foldwise._scoring.measure import Needs, Output
+from foldwise._scoring.metrics import METRICS
 from foldwise._scoring.models import read_loss
 
 
@@ -38,7 +41,7 @@ class Baseline:
 
 
 def choose_baseline(model: Any, scoring: Scoring, setting: Setting) -> Baseline:
-    """The caller's estimator or column, or else the constant that does best under the loss."""
+    """The caller's estimator or column, or else the constant that does best by the score."""
     given = setting.spec.baseline
     if isinstance(given, str):
         return _column(given, model, scoring, setting)
@@ -48,7 +51,7 @@ def choose_baseline(model: Any, scoring: Scoring, setting: Setting) -> Baseline:
         read_loss(loss, given)  # Raises if it cannot give what the loss needs.
         estimator = given if refits else Finished(thawed(given))
         return Baseline(estimator=estimator, name=type(thawed(given)).__name__)
-    constant = _best_constant(model, loss)
+    constant = _best_constant(model, scoring)
     return constant if refits else replace(constant, name=f"{constant.name} of these rows")
 
 
@@ -76,7 +79,13 @@ def _column(name: str, model: Any, scoring: Scoring, setting: Setting) -> Baseli
     )
 
 
-def _best_constant(model: Any, loss: Loss) -> Baseline:
+def _best_constant(model: Any, scoring: Scoring) -> Baseline:
+    metric = scoring.metric
+    # The mean is best by R², but a caller's metric may favour any quantile.
+    if metric and not metric.classes and metric.metric.name not in METRICS:
+        search = BestConstant(partial(_risks_by_metric, metric), classifier=False)
+        return _always_predicting("the best constant", search)
+    loss = scoring.loss
     match loss.best_constant:
         case Constant.MEAN:
             return _always_predicting("the mean", DummyRegressor())
@@ -87,7 +96,9 @@ def _best_constant(model: Any, loss: Loss) -> Baseline:
         case Constant.CLASS_SHARES:
             return _always_predicting("the classes’ shares", DummyClassifier())
         case Constant.UNKNOWN:
-            search = BestConstant(loss, classifier=is_classification(model))
+            search = BestConstant(
+                partial(_risks_by_loss, loss), classifier=is_classification(model)
+            )
             return _always_predicting("the best constant", search)
 
 
@@ -96,17 +107,17 @@ def _always_predicting(constant: str, estimator: Any) -> Baseline:
 
 
 class BestConstant(BaseEstimator):  # type: ignore[misc]
-    """For a caller's own loss: tries every class, or else the mean and the percentiles."""
+    """For a caller's own score: tries every class, or else the mean and the percentiles."""
 
-    def __init__(self, loss: Loss, classifier: bool) -> None:
-        self.loss = loss
+    def __init__(self, risks: Callable[[Array, Array, Any], Floats], classifier: bool) -> None:
+        self.risks = risks
         self.classifier = classifier
 
     def fit(self, X: Any, y: Array, sample_weight: Any = None) -> Self:
         candidates = self._candidates(y, sample_weight)
         # The function may be undefined at some candidates, as a logarithm is at zero.
         with np.errstate(all="ignore"):
-            risks = np.array([self._risk(each, y, sample_weight) for each in candidates])
+            risks = self.risks(candidates, y, sample_weight)
         self.constant_ = candidates[np.where(np.isfinite(risks), risks, np.inf).argmin()]
         return self
 
@@ -119,6 +130,19 @@ class BestConstant(BaseEstimator):  # type: ignore[misc]
         percentiles = np.percentile(y, range(101), method="nearest")
         return np.unique([*percentiles, np.average(y, weights=weights)])
 
-    def _risk(self, constant: Any, y: Array, weights: Any) -> float:
-        losses = self.loss.of_predictions(y, np.full(len(y), constant))
-        return float(np.average(losses, weights=weights))
+
+def _risks_by_loss(loss: Loss, constants: Array, y: Array, weights: Any) -> Floats:
+    losses = (loss.of_predictions(y, np.full(len(y), constant)) for constant in constants)
+    return np.array([np.average(each, weights=weights) for each in losses])
+
+
+def _risks_by_metric(metric: BoundMetric, constants: Array, y: Array, weights: Any) -> Floats:
+    """Lower is better. NaN where the metric refuses a constant, as a deviance does zero."""
+    inputs = MetricInputs(metric=metric.metric, y=y, predictions=y, weights=weights)
+    sign = 1 if inputs.lower_is_better() else -1
+    risks = np.full(len(constants), np.nan)
+    for index, constant in enumerate(constants):
+        predictions = np.full(len(y), constant, dtype=float)
+        with suppress(ValueError), warnings.catch_warnings(action="ignore"):
+            risks[index] = sign * replace(inputs, y=y.copy(), predictions=predictions).value()
+    return risks

@@ -61,6 +61,22 @@ def test_the_default_is_the_best_constant_for_the_loss(loss, summary, score, wor
     assert f"The baseline, always predicting {words}, scores" in report.sentence
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+def test_the_mean_gains_nothing_under_a_pinball_metric(sign):
+    def pinball(y, prediction):
+        return sign * metrics.mean_pinball_loss(y, prediction, alpha=0.9)
+
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": rng.normal(size=2000), "y": rng.normal(size=2000)})
+    question = {"target": "y", "features": ["x"], "predict": "same_population"}
+    report = fw.audit(LinearRegression(), frame, **question, metric=pinball, rng=0)
+    # A standard normal's least pinball loss is its density at that quantile.
+    assert sign * report.baseline == pytest.approx(
+        stats.norm.pdf(stats.norm.ppf(0.9)), abs=0.015
+    )
+    assert report.gain.high < 0
+
+
 def test_the_best_constant_for_a_pinball_loss_is_its_quantile():
     def pinball(y, prediction):
         return np.maximum(0.9 * (y - prediction), 0.1 * (prediction - y))
