@@ -1,7 +1,6 @@
 """Grade a folder of submitted notebooks, each in a sandbox. Run by `make grade`."""
 
 import argparse
-import subprocess
 import sys
 import warnings
 from pathlib import Path
@@ -69,8 +68,6 @@ def main() -> None:
         grade(_path(given.submissions), given.out, options)
     except (GradingError, OSError) as error:
         sys.exit(str(error))
-    except subprocess.CalledProcessError:
-        sys.exit("nbgrader could not read solutions/. Its reason is above.")
     except KeyboardInterrupt:
         sys.exit("Stopped. Run it again to carry on.")
 

@@ -1,7 +1,6 @@
 """Zip some exercises with what a student needs to run them. Run by `make handout`."""
 
 import argparse
-import subprocess
 import sys
 from pathlib import Path
 
@@ -28,8 +27,6 @@ def main() -> None:
             path = hand_out_chapters(choose(options.chapters, assignments()), options.out)
     except (GradingError, ValueError, OSError) as error:
         sys.exit(str(error))
-    except subprocess.CalledProcessError:
-        sys.exit("nbgrader could not make the exercises from solutions/. Its reason is above.")
     print(path)
 
 

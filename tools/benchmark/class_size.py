@@ -5,17 +5,15 @@ Exits with status 1 if the larger takes over ten times as long. Needs Unix.
 """
 
 import csv
-import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 import zipfile
 from pathlib import Path
 
 import nbformat
 
+from tools.benchmark.grading import timed
 from tools.course.exercise_sets import assignments, choose
 from tools.course.questions import only
 from tools.notebooks import ROOT, read
@@ -31,11 +29,6 @@ WORKSHEET = [
     *("Identifier", "Full name", "Status", "Grade", "Maximum grade", "Grade can be changed"),
     *("Last modified (submission)", "Last modified (grade)", "Feedback comments"),
 ]
-
-
-def _cpu_seconds() -> float:
-    times = os.times()
-    return times.children_user + times.children_system
 
 
 def _write_week(folder: Path, students: int) -> None:
@@ -70,14 +63,6 @@ def _mark_sheets(folder: Path) -> None:
             writer.writerows(rows)
 
 
-def _timed(command: list[str | Path]) -> tuple[float, float]:
-    """The seconds that it takes, by the clock and on the processors."""
-    start = time.perf_counter()
-    before = _cpu_seconds()
-    subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start, _cpu_seconds() - before
-
-
 def main() -> int:
     print("| Students | Run | Time | CPU time |\n|---|---|---|---|")
     totals = []
@@ -88,9 +73,9 @@ def main() -> int:
             command = [sys.executable, "-m", "tools.grade", folder / "in"]
             command += ["--out", folder / "marks", "--assignment", folder / "week.toml"]
             command += ["--class-list", folder / "class.csv"]
-            runs = {"First": _timed(command)}
+            runs = {"First": timed(command)}
             _mark_sheets(folder / "marks/markers")
-            runs["With the markers' sheets"] = _timed(command)
+            runs["With the markers' sheets"] = timed(command)
             with zipfile.ZipFile(folder / "marks/upload/feedback.zip") as archive:
                 if len(archive.namelist()) != students:
                     sys.exit(f"Not all of the {students} have their feedback.")

@@ -1,25 +1,27 @@
 """Generate exercises/ from solutions/ with nbgrader. Run by `make exercises`."""
 
+import logging
 import re
 import shutil
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from urllib.parse import unquote
 
 import nbformat
+from nbgrader.converters import GenerateAssignment, NbGraderException
+from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import compute_checksum
+from traitlets.config import PyFileConfigLoader
 
 from tools.course.cases import CHECK_CELL, TOOLS_CELL
 from tools.course.check_text import enclosed
+from tools.course.errors import GradingError
 from tools.course.exercise_sets import SOURCE, assignments, data_files, notebook_path
 from tools.course.questions import is_check
 from tools.notebooks import ROOT, read
 from tools.writing import write_whole
 
-COMMAND = ["nbgrader", "generate_assignment", "[0-9]*", "--log-level=WARN"]
 CASE_TOOLS = ["my_case", "check_report"]
 LOCAL_LINK = re.compile(r"(?<!!)\[([^\[\]]+)\]\(\.\./[^)\s]*\)")
 
@@ -46,7 +48,6 @@ def generate(
     With `db_url`, nbgrader also records their cells in that gradebook.
     """
     names = assignments(source) if names is None else list(names)
-    database = f"--CourseDirectory.db_url={db_url}" if db_url else "--no-db"
     # nbgrader empties the folders that it writes to, and a student's copy may be in one.
     with tempfile.TemporaryDirectory() as scratch:
         course = Path(scratch)
@@ -55,11 +56,27 @@ def generate(
             write_whole(copy, notebook_path(source, name).read_bytes())
             for file, content in data_files(source / name).items():
                 write_whole(copy.parent / file, content)
-        shutil.copy(ROOT / "nbgrader_config.py", course)
-        subprocess.run([sys.executable, "-m", *COMMAND, database], cwd=course, check=True)
+        _remove_answers(course, db_url)
         for name in names:
             _finish(notebook_path(course / "exercises", name))
         shutil.copytree(course / "exercises", destination, dirs_exist_ok=True)
+
+
+def _remove_answers(course: Path, db_url: str | None) -> None:
+    """As `nbgrader generate_assignment` does, without the seconds that it takes to start."""
+    config = PyFileConfigLoader("nbgrader_config.py", path=str(ROOT)).load_config()
+    if db_url:
+        config.CourseDirectory.db_url = db_url
+    else:
+        config.GenerateAssignment.no_database = True
+        config.SaveCells.enabled = False
+    folders = CourseDirectory(config=config, root=str(course), assignment_id="[0-9]*")
+    try:
+        GenerateAssignment(folders, config=config, log=logging.getLogger(__name__)).start()
+    except NbGraderException:
+        raise GradingError(
+            "nbgrader could not make the exercises from solutions/. Its reason is above."
+        ) from None
 
 
 def _finish(path: Path) -> None:

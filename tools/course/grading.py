@@ -111,6 +111,7 @@ def grade(submissions: Path, out: Path, options: Options) -> None:
     with _locked(out):
         migrate(course)
         _hide_from_git(out, inputs, options)
+        caveat = _check_worksheet(course, inputs, options)
         _read_sheets(course, inputs, options)
         upload.withdraw(course)
         if inputs.assignment:
@@ -123,6 +124,8 @@ def grade(submissions: Path, out: Path, options: Options) -> None:
         entries = _read_sheets(course, inputs, options)
         results = _results(course, inputs, entries, options)
         _export(course, results, inputs, options)
+        if caveat:
+            options.say(caveat)
 
 
 @contextmanager
@@ -207,6 +210,14 @@ def _hide_from_git(out: Path, inputs: _Inputs, options: Options) -> None:
         keep_out_of_git(options.class_list)
     if inputs.assignment and inputs.assignment.secret:
         keep_out_of_git(holder_of(inputs.assignment.secret, options.assignment))
+
+
+def _check_worksheet(course: Course, inputs: _Inputs, options: Options) -> str:
+    """Once the folder is migrated, since the work that it holds is evidence too."""
+    if inputs.class_list is None:
+        return ""
+    download = guards.moodle_download(course, inputs.folder, inputs.submissions)
+    return inputs.class_list.check_belongs(download, options.class_list.name)
 
 
 def _read_sheets(course: Course, inputs: _Inputs, options: Options) -> list[adjustments.Entry]:

@@ -5,7 +5,9 @@ import nbformat
 import pytest
 
 from tests.tools.course import classroom as c
+from tools.course.errors import GradingError
 from tools.course.exercise_sets import SOURCE, assignments, choose
+from tools.course.exercises import generate
 from tools.course.handing_out import hand_out_chapters
 from tools.notebooks import ROOT, read
 
@@ -86,3 +88,14 @@ def test_no_solution_hidden_check_or_dead_link_is_handed_out(files, name):
     assert not any(cell.get("outputs") for cell in notebook.cells)
     prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
     assert re.findall(r"\]\((?!https://|#|attachment:)[^)]*\)", prose) == []
+
+
+def test_solutions_that_nbgrader_cannot_read_are_refused_with_its_reason(tmp_path, caplog):
+    notebook = read(SOURCE / c.THREE / f"{c.THREE}.ipynb")
+    answer = c.cell(notebook, "sd")
+    answer.source = answer.source.replace("### END SOLUTION", "")
+    c.send(tmp_path / "solutions" / c.THREE, {f"{c.THREE}.ipynb": notebook})
+    with pytest.raises(GradingError, match="Its reason is above"):
+        generate(tmp_path / "exercises", source=tmp_path / "solutions")
+    assert "no end solution statement" in caplog.text
+    assert not (tmp_path / "exercises").exists()

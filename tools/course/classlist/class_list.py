@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 
-from tools.course.classlist import corrections, matching
+from tools.course.classlist import belonging, corrections, matching
 from tools.course.classlist.corrections import History
 from tools.course.classlist.layout import Layout
 from tools.course.classlist.marks import scaled, written
@@ -51,6 +51,11 @@ class ClassList:
         Give all of an assignment's senders at once: one can cast doubt on another.
         """
         return matching.match(senders, self._roll, self._layout)
+
+    def check_belongs(self, download: belonging.Download, name: str) -> str:
+        """Refuse another assignment's worksheet. Returns any doubt that is left, or ""."""
+        worksheet = self._layout.worksheet
+        return belonging.check(download, name, self._roll, worksheet) if worksheet else ""
 
     def find(self, text: str) -> Member | None:
         found = self._roll.called(text)

@@ -40,6 +40,7 @@ class Worksheet:
     identifiers: dict[int, str]  # such as "Participant 12"
     groups: dict[int, list[str]]  # the cells of each row that could name its group
     drafts: set[int]
+    unsent: set[int]  # those who have handed nothing in
     last_graded: dict[int, str]
     sent: dict[int, datetime | None]  # None if there is no time, or it is not understood
     extensions: dict[int, datetime | None]

@@ -70,7 +70,7 @@ def _by_id(
     if not _tag(sender):
         return _by_id_as_name(sender, roll, layout.platform)
     if layout.worksheet and sender.reference.isdecimal():
-        return _by_participant(sender, everyone, roll, layout.worksheet)
+        return by_participant(sender, everyone, roll, layout.worksheet)
     if layout.platform == Platform.CANVAS and sender.id:
         return _by_canvas_id(sender, roll)
     if layout.platform == Platform.PLAIN:
@@ -85,10 +85,13 @@ def _by_id_as_name(sender: Student, roll: Roll, platform: Platform) -> Match | N
     return _only(found, sender.name) if found else None
 
 
-def _by_participant(
+def by_participant(
     sender: Student, everyone: list[Student], roll: Roll, worksheet: Worksheet
 ) -> Match | None:
-    """A folder's number may be a group's, so it counts only if the folder's name agrees."""
+    """A folder's number may be a group's, so it counts only if the folder's name agrees.
+
+    None if the folder is that of a group on the worksheet.
+    """
     numbered = roll.with_key(sender.reference)
     named = roll.named(sender.name)
     if set(numbered) & set(named):

@@ -32,7 +32,8 @@ from tools.course.spreadsheet.table import TableRow
 from tools.course.times import read_time
 
 PARTICIPANT = re.compile(r"(?P<word>[^\W\d][^\d@]{2,}?)\s*(?P<number>\d+)")
-TIME_OR_DASH = re.compile(r"'?-|.*\d{4}.*\d[:.]\d\d.*")
+DASH = re.compile("'?-")
+TIME_OR_DASH = re.compile(DASH.pattern + r"|.*\d{4}.*\d[:.]\d\d.*")
 NO = {"no", "nein", "non", "nee", "nao", "nej", "nei", "nie", "ne", "ei", "нет"}
 STATUS = "status|statut|estado|stato|estat|stav|tila|статус"
 COMMENTS = ".*([ck]omm?ent|opmerking|комментари).*"
@@ -239,6 +240,7 @@ def _worksheet(students: list[TableRow], places: _Places, *, english: bool) -> W
         identifiers={row.number: row[places.identifier] for row in students},
         groups={row.number: [row[at] for at in places.groups] for row in students},
         drafts={row.number for row in students if _is_draft(row[places.status])},
+        unsent={row.number for row in students if DASH.fullmatch(row[places.last_sent])},
         last_graded={row.number: row[places.last_graded] for row in students},
         sent={row.number: read_time(row[places.last_sent]) for row in students},
         extensions={row.number: _extension(row, places) for row in students},

@@ -16,6 +16,7 @@ class Names:
     used: frozenset[str] = frozenset()
 
 
+@lru_cache(maxsize=1024)
 def as_python(source: str) -> str:
     """With IPython's `%magic` and `!command` written as calls of `get_ipython()`."""
     return TransformerManager().transform_cell(source)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 import numpy as np
-from sklearn.preprocessing import MultiLabelBinarizer
+from scipy.sparse import csr_array
 
 Phrase = tuple[str, ...]
 MAX_PARTNERS = 3  # for each answer, or a hundred copies would make five thousand pairs
@@ -131,8 +131,7 @@ def _lines(source: str) -> int:
 def _pairs(texts: list[Text], own: list[set[Phrase]], rule: Rule) -> Iterator[Likeness]:
     if not any(own):
         return
-    rows = [[" ".join(phrase) for phrase in phrases] for phrases in own]
-    has = MultiLabelBinarizer(sparse_output=True).fit_transform(rows)
+    has = _incidence(own)
     sizes = np.array([max(len(phrases), 1) for phrases in own])
     listed = set()
     for at in range(len(own)):
@@ -148,6 +147,15 @@ def _pairs(texts: list[Text], own: list[set[Phrase]], rule: Rule) -> Iterator[Li
                 yield Likeness(
                     first=first, second=second, share=float(shares[other]), passages=passages
                 )
+
+
+def _incidence(own: list[set[Phrase]]) -> csr_array:
+    """A row for each answer, with a 1 in the column of each of its phrases."""
+    column_of = {phrase: at for at, phrase in enumerate(set().union(*own))}
+    rows = [row for row, phrases in enumerate(own) for _ in phrases]
+    columns = [column_of[phrase] for phrases in own for phrase in phrases]
+    ones = np.ones(len(rows), dtype=int)
+    return csr_array((ones, (rows, columns)), shape=(len(own), len(column_of)))
 
 
 def _passages(first: Text, second: Text, rule: Rule) -> tuple[str, str]:

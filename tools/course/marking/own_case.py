@@ -20,6 +20,8 @@ from tools.course.submissions.names import Student
 
 CASES_FILE = re.compile(r'(?m)^ *CASES = "(case-[\da-f-]+\.json)"')
 MAX_ID = 60  # characters in a note
+# Notebooks that are already handed out have these names for lines of a report.
+FORMER_NAMES = {"idle": "irrelevant"}
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,8 @@ class Report:
     @classmethod
     def of(cls, sender: Student, text: str, cells: list[NotebookNode]) -> "Report":
         """`text` is the report that `repair` found among the `cells` that were sent."""
-        lines = {name: value for name, value in read_report(text).items() if value}
+        typed = read_report(text).items()
+        lines = {FORMER_NAMES.get(name, name): value for name, value in typed if value}
         return cls(sender, lines, files_opened(cells))
 
     @property

@@ -10,7 +10,6 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader import utils
 from nbgrader.api import Comment, Grade, Gradebook, MissingEntry
-from nbgrader.preprocessors import SaveAutoGrades
 from sqlalchemy import URL
 
 from tools.course.errors import GradingError
@@ -21,6 +20,7 @@ from tools.notebooks import read
 from tools.writing import write_whole
 
 COURSE_ID = "what-cv-measures"
+NO_ANSWER = "No response."  # as nbgrader's own tools write it
 QUIET = logging.getLogger(__name__)
 QUIET.disabled = True  # What nbgrader would log becomes a note in the marks.
 
@@ -30,22 +30,11 @@ def address(course: Course) -> str:
 
 
 def open_gradebook(course: Course) -> Gradebook:
-    """It is made if there is none."""
+    """It is made if there is none. Each one compiles its SQL afresh, so keep it for a loop."""
     # nbgrader runs `alembic` to make one, and .venv may not be activated.
     if (scripts := sysconfig.get_path("scripts")) not in os.get_exec_path():
         os.environ["PATH"] = os.pathsep.join([scripts, *os.get_exec_path()])
     return Gradebook(address(course), COURSE_ID)
-
-
-def resources(course: Course, record: Record) -> dict[str, Any]:
-    """How nbgrader's preprocessors are told which submission they are working on."""
-    ids = {
-        "assignment": record.assignment,
-        "notebook": record.assignment,
-        "student": record.key,
-        "db_url": address(course),
-    }
-    return {"nbgrader": ids}
 
 
 def find_grade(book: Gradebook, record: Record, cell: str) -> Grade:
@@ -56,30 +45,32 @@ def find_comment(book: Gradebook, record: Record, cell: str) -> Comment:
     return book.find_comment(cell, record.assignment, record.assignment, record.key)
 
 
-def save_grades(course: Course, record: Record, notebook: NotebookNode) -> None:
+def save_grades(
+    course: Course, book: Gradebook, record: Record, notebook: NotebookNode
+) -> None:
     """Score a marked notebook. A manual mark stays, flagged if its answer has changed."""
     path = course.path("autograded", record.assignment, record.key)
     before = read(path) if path.exists() else None
-    with open_gradebook(course) as book:
-        book.update_or_create_student(record.key)
-        with book.db.no_autoflush:  # or SQLAlchemy warns of nbgrader's half-built rows
-            book.update_or_create_submission(record.assignment, record.key)
-        unchanged = [
-            find_grade(book, record, question.cell)
-            for question in questions(notebook)
-            if before and answer(before, question) == answer(notebook, question)
-        ]
-        settled = [
-            grade
-            for grade in unchanged
-            if grade.manual_score is not None and not grade.needs_manual_grade
-        ]
-        # nbgrader flags every manual mark each time it grades.
-        SaveAutoGrades(log=QUIET).preprocess(notebook, resources(course, record))
-        book.db.expire_all()
-        for grade in settled:
-            grade.needs_manual_grade = False
-        book.db.commit()
+    unchanged = {
+        question.cell
+        for question in questions(notebook)
+        if before and answer(before, question) == answer(notebook, question)
+    }
+    book.update_or_create_student(record.key)
+    with book.db.no_autoflush:  # or SQLAlchemy warns of nbgrader's half-built rows
+        book.update_or_create_submission(record.assignment, record.key)
+    for cell in filter(utils.is_grade, notebook.cells):
+        grade = find_grade(book, record, grade_id(cell))
+        grade.auto_score, _ = utils.determine_grade(cell, QUIET)
+        if grade.manual_score is None:
+            grade.needs_manual_grade = grade.auto_score is None
+        elif grade_id(cell) not in unchanged:
+            grade.needs_manual_grade = True
+    for cell in filter(utils.is_solution, notebook.cells):
+        is_blank = cell.metadata.nbgrader.get("checksum") == utils.compute_checksum(cell)
+        comment = find_comment(book, record, grade_id(cell))
+        comment.auto_comment = NO_ANSWER if is_blank else None
+    book.db.commit()
     write_whole(path, nbformat.writes(notebook))
 
 

@@ -1,15 +1,19 @@
 """What may be graded into a folder of marks, checked before anything is written there."""
 
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from tools.course.cases.bank import practice_file
+from tools.course.classlist import Download
 from tools.course.coursework import Coursework
 from tools.course.errors import GradingError
 from tools.course.marking.own_case import files_opened
+from tools.course.origin import Origin, Platform
 from tools.course.secret import secret_path
 from tools.course.store.course import Course
 from tools.course.submissions.cells import read_cells
 from tools.course.submissions.collect import Submission
+from tools.course.submissions.names import Student
+from tools.course.submissions.platforms import moodle
 from tools.notebooks import ROOT
 
 
@@ -81,6 +85,22 @@ def check_secret(
         f"{cause}, which is missing. Put {secret_path(assignment).name} back beside "
         f"{assignment}, or the line with the secret back in it."
     )
+
+
+def moodle_download(course: Course, folder: Path, submissions: list[Submission]) -> Download:
+    """The work that a worksheet is checked against."""
+    sent = [each for each in submissions if _is_numbered(each.student, each.sender.origin)]
+    kept = [each for each in course.records() if _is_numbered(each.sender, each.origin)]
+    paths = [PurePosixPath(folder.name, each.file) for each in sent]
+    return Download(
+        senders=[each.student for each in sent],
+        earlier_senders=[each.sender for each in kept],
+        names={name for path in paths for name in moodle.enclosing(path)},
+    )
+
+
+def _is_numbered(sender: Student, origin: Origin) -> bool:
+    return origin.platform is Platform.MOODLE and bool(sender.reference)
 
 
 def record_assignment(course: Course, work: Coursework) -> None:

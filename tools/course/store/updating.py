@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 
 from nbformat import NotebookNode
+from nbgrader.api import Gradebook
 
 from tools.course.marking.doubts import queries
 from tools.course.marking.edition import Edition
@@ -59,8 +60,9 @@ class Updater:
         editions = {name: self._editions.kept(name) for name in chapters}
         blanks = {name: self._editions.kept_blank(name) for name in chapters}
         self.models.prove_kept(list(editions.values()), self._editions.corrected)
-        for record, repaired, marked in self.mark(due, editions, blanks):
-            self._save(record, repaired, marked)
+        with gradebook.open_gradebook(self._course) as book:
+            for record, repaired, marked in self.mark(due, editions, blanks):
+                self._save(book, record, repaired, marked)
 
     def current_records(self, names: Collection[str]) -> list[Record]:
         records = self._course.records()
@@ -90,16 +92,19 @@ class Updater:
             yield record, repaired, marked
             self._progress(f"{index + 1}/{len(ready)} {record.assignment} {record.key}")
 
-    def _save(self, record: Record, repaired: Repaired, marked: Marked | Note) -> None:
+    def _save(
+        self, book: Gradebook, record: Record, repaired: Repaired, marked: Marked | Note
+    ) -> None:
         if isinstance(marked, Note):
             self._save_failure(record, marked)
             return
         # A record has a version only for as long as its files stay the same.
         before = coded_marks(self._course, record) if record.version else []
         try:
-            gradebook.save_grades(self._course, record, as_notebook(marked))
+            gradebook.save_grades(self._course, book, record, as_notebook(marked))
         # Whatever went wrong, it gets a row, and the other submissions go on.
         except Exception as error:
+            book.db.rollback()
             self._save_failure(record, Note(Kind.GRADING_FAILED, {"error": repr(error)}))
             return
         before = [mark for mark in before if mark.question.cell not in record.credited]

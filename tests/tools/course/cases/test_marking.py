@@ -311,3 +311,11 @@ def test_without_a_secret_it_is_practice_and_counts_only_if_it_is_set(tmp_path):
     grade(folder, tmp_path / "marks", assignment=path, say=said.append)
     assert "There is no secret" in "\n".join(said)
     assert c.row_of(tmp_path / "marks", "a")["total"] == "4"
+
+
+@pytest.mark.parametrize("name", ["irrelevant", "idle", "Idle"])
+def test_a_line_is_marked_under_its_present_name_or_its_former_one(name):
+    text = f"id: practice\n{name}: band7\nfolds: three\nscore: 0.2018\ngcv: 0.2022\n"
+    report = Report.of(Student("ann"), text, [])
+    (found,) = judge_all([report], Bank("18-how-many-folds"), Roster(None, {}, []))
+    assert found.right

@@ -128,12 +128,19 @@ class Moodle(Platform):
     sent: Mapping[Person, datetime] = field(default_factory=dict)
     extensions: Mapping[Person, datetime] = field(default_factory=dict)
     comments: Mapping[Person, str] = field(default_factory=dict)
+    absent: People = ()  # They have handed nothing in.
+    # Participant numbers are the rows of one table for the whole site, so no two assignments
+    # share one. Another assignment has its own here. A group keeps its number.
+    numbers: Mapping[Person, int] = field(default_factory=dict)
 
     name = "Moodle"
     time_format = "%A, %d %B %Y, %I:%M %p"
 
     def say(self, english: str, german: str) -> str:
         return german if self.german else english
+
+    def participant(self, person: Person) -> int:
+        return self.numbers.get(person, person.participant)
 
     def rows(self, everyone: People) -> Rows:
         cells = [self._cells(person) for person in everyone]
@@ -142,7 +149,7 @@ class Moodle(Platform):
 
     def _cells(self, person: Person) -> dict[str, str]:
         say = self.say
-        cells = {say("Identifier", "ID"): f"{self._hidden_user}{person.participant}"}
+        cells = {say("Identifier", "ID"): f"{self._hidden_user}{self.participant(person)}"}
         if not self.blind:
             cells[say("Full name", "Vollständiger Name")] = person.name
             cells[say("ID number", "ID-Nummer")] = person.number
@@ -157,11 +164,12 @@ class Moodle(Platform):
             cells[say("Group", "Gruppe")] = self._group_name(person)
         grade = self.grades.get(person)
         submitted = say("Last modified (submission)", "Zuletzt geändert (Abgabe)")
+        sent = self._time(self.sent.get(person, datetime(2026, 3, 29, 12, 5)))
         return cells | {
             say("Grade", "Bewertung"): self._number(grade.mark) if grade else "",
             say("Maximum grade", "Bestwertung"): self._number(self.maximum),
             say("Grade can be changed", "Bewertung kann geändert werden"): say("Yes", "Ja"),
-            submitted: self._time(self.sent.get(person, datetime(2026, 3, 29, 12, 5))),
+            submitted: "-" if person in self.absent else sent,
             self._last_modified: self._time(grade.modified) if grade else "-",
             say("Feedback comments", "Feedback als Kommentar"): self.comments.get(person, ""),
         }
@@ -193,13 +201,13 @@ class Moodle(Platform):
             prefix = self._group_name(person)
         else:
             name = self._hidden_user.strip() if self.blind else person.name
-            prefix = f"{name}_{person.participant}"
+            prefix = f"{name}_{self.participant(person)}"
         folder = re.sub(r"""[&<>"`|':\\/]""", "", prefix)
         return f"{folder}_assignsubmission_file/{file}"
 
     def imported(self, upload: bytes, everyone: People) -> dict[Person, float]:
         header, *rows = from_csv(upload, delimiter=self.delimiter)
-        known = {str(person.participant): person for person in everyone}
+        known = {str(self.participant(person)): person for person in everyone}
         marks = {}
         for row in rows:
             cells = dict(zip(header, row, strict=True))

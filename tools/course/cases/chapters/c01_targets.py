@@ -19,7 +19,7 @@ WHAT = {
     "training": "That is the training error. It is the lowest, since the fit suits its rows.",
     "risk": "That is the true risk of the model fitted to all the samples.",
     "halves": "That is the 2-fold score, whose models train on half of the samples.",
-    "folds": "That is the score with more folds, whose models train on all but one of them.",
+    "folds": "That is the score with more folds, whose models train on all folds but one.",
 }
 
 

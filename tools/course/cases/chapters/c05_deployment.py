@@ -104,7 +104,7 @@ def key(world: World, table: pd.DataFrame) -> Key:
             "optimism": Number(
                 1 - naive / proper,
                 {
-                    "The sign is wrong. A score that flatters has positive optimism.": (
+                    "The sign is wrong. Optimism is positive when a score is too low.": (
                         naive / proper - 1
                     ),
                     "Divide by the matching RMSE, not the random one.": proper / naive - 1,

@@ -64,12 +64,12 @@ def key(world: World, table: pd.DataFrame) -> Key:
 
     why_not = {
         "rows": f"Each {column} will be new, but a held-out row leaves its own in training.",
-        "groups": f"Each {column} will be a known one, so holding it out is too gloomy.",
+        "groups": f"Each {column} will be a known one, so holding it out is pessimistic.",
     }
-    idle = "Its labels repeat, but rows that share one are no more alike than any others."
+    unrelated = "Its labels repeat, but rows that share one are no more alike than any others."
     return Key(
         {
-            "column": Choice(column, {name: idle for name in LABELS if name != column}),
+            "column": Choice(column, {name: unrelated for name in LABELS if name != column}),
             "split": Choice(split, {other: why_not[other]}),
             "matching rmse": figure(split, other),
             "other rmse": figure(other, split),

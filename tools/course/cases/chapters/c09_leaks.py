@@ -18,7 +18,7 @@ which is least squares on {rival}, with an intercept."""
 
 
 def draw(rng: np.random.Generator) -> World:
-    reading, useful, idle = map(str, rng.permutation(READINGS))
+    reading, useful, irrelevant = map(str, rng.permutation(READINGS))
     curved, shared = (bool(toss) for toss in rng.integers(2, size=2))
     k = int(rng.integers(2, 6))
     orchard = rng.permutation(ORCHARDS * EACH) % ORCHARDS
@@ -36,7 +36,7 @@ def draw(rng: np.random.Generator) -> World:
             break
     if curved:
         levels = 0.2 * levels + rng.choice([-3.5, 3.5]) * (((centres - 50) / 38) ** 2 - 0.35)
-    X = {name: rng.uniform(11, 89, len(orchard)).round(5) for name in (useful, idle)}
+    X = {name: rng.uniform(11, 89, len(orchard)).round(5) for name in (useful, irrelevant)}
     X[reading] = telling
     y = levels[orchard] + 0.01 * (X[useful] - 50) + rng.normal(0, 0.2, len(orchard))
     table = pd.DataFrame({"orchard": orchard + 1} | {name: X[name] for name in READINGS})

@@ -76,7 +76,7 @@ def key(world: World, table: pd.DataFrame) -> Key:
     wrong = {
         str(width): "Its test points have nearer neighbours than the wells will have."
         if width < buffer
-        else "Its test points are further from help than the wells. Wider is not safer."
+        else "Its neighbours are further off than the wells' will be. Wider is not safer."
         for width in BUFFERS
         if width != buffer
     }

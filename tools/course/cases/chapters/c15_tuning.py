@@ -33,7 +33,7 @@ def draw(rng: np.random.Generator) -> World:
     y = (60 + rng.uniform(1.8, 2.6) * (level + rng.normal(0, 0.4, STRAINS))).round(4)
     while True:
         X = rng.integers(10, size=(STRAINS, GENES))
-        # A gene that is very lucky in the whole table would pass for a signal in every fold.
+        # A gene that matches y by chance in the whole table would pass for a signal.
         if _correlations(X, y).max() < 0.34:
             break
     if verdict == "signal":
@@ -93,7 +93,9 @@ def key(world: World, table: pd.DataFrame) -> Key:
     }
     why_not = {
         "signal": {"noise": "The gain survives when no test row has a say in any choice."},
-        "noise": {"signal": "Some of 100 genes agree with y by luck. Go by the nested score."},
+        "noise": {
+            "signal": "Some of 100 genes agree with y by chance. Go by the nested score."
+        },
     }
     return Key(
         {

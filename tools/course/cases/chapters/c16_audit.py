@@ -64,7 +64,7 @@ def _rmse(table: pd.DataFrame, features: list[str], predict: str, first: int) ->
     """With no features, least squares is the training mean."""
     roof, week, y = pd.factorize(table.roof)[0], table.week.to_numpy(), table.y.to_numpy()
     X = np.column_stack([np.ones(len(y)), *(table[name].to_numpy() - 50 for name in features)])
-    # Line i marks the rows from which row i is predicted.
+    # Row i marks the rows from which row i is predicted.
     train, test = ~np.eye(len(y), dtype=bool), np.ones(len(y), dtype=bool)
     if predict.endswith("new_groups"):
         train &= roof[:, None] != roof

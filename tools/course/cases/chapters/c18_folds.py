@@ -1,4 +1,4 @@
-"""Which band is idle, and how many folds train on as many rows as the model will have?"""
+"""Which band is irrelevant, and how many folds train on as many rows as the model will?"""
 
 import numpy as np
 import pandas as pd
@@ -22,17 +22,17 @@ intercept.
 
 
 def draw(rng: np.random.Generator) -> World:
-    idle, design = str(rng.choice(BANDS)), str(rng.choice(list(USES)))
-    real = [band for band in BANDS if band != idle]
+    irrelevant, design = str(rng.choice(BANDS)), str(rng.choice(list(USES)))
+    real = [band for band in BANDS if band != irrelevant]
     X = rng.normal(size=(ROWS, len(real)))
     slopes = rng.uniform(0.9, 1.3, len(real)) * rng.choice([-1, 1], len(real))
-    # The idle band echoes the others, so that on its own it predicts the target well.
+    # The irrelevant band echoes the others, so that on its own it predicts the target well.
     echo = (X * np.sign(slopes)).sum(axis=1) / len(real) ** 0.5
     columns = dict(zip(real, X.T, strict=True))
-    columns[idle] = 0.6 * echo + 0.8 * rng.normal(size=ROWS)
+    columns[irrelevant] = 0.6 * echo + 0.8 * rng.normal(size=ROWS)
     table = pd.DataFrame({band: (5 + columns[band]).round(3) for band in BANDS})
     y = 14 + (X * slopes).sum(axis=1) + rng.normal(0, rng.uniform(0.35, 0.5), ROWS)
-    hidden = {"idle": idle, "design": design}
+    hidden = {"irrelevant": irrelevant, "design": design}
     return World(BRIEF.format(use=USES[design]), table.assign(y=y.round(2)), hidden)
 
 
@@ -58,8 +58,8 @@ def _figures(table: pd.DataFrame, bands: list[str]) -> dict[str, float]:
 
 
 def key(world: World, table: pd.DataFrame) -> Key:
-    idle, design = world.hidden["idle"], world.hidden["design"]
-    real = [band for band in BANDS if band != idle]
+    irrelevant, design = world.hidden["irrelevant"], world.hidden["design"]
+    real = [band for band in BANDS if band != irrelevant]
     six, seven = _figures(table, real), _figures(table, BANDS)
     n = len(table)
     sizes = {"two": n // 2, "three": 2 * n // 3, "all": n - 1}
@@ -68,7 +68,7 @@ def key(world: World, table: pd.DataFrame) -> Key:
         for name, size in sizes.items()
         if name != design
     }
-    kept, training = "You kept the idle band.", "That is the training error."
+    kept, training = "You kept the irrelevant band.", "That is the training error."
     other_designs = {
         f"That is the score with {sizes[name]} training rows.": six[name] for name in why_not
     }
@@ -81,7 +81,7 @@ def key(world: World, table: pd.DataFrame) -> Key:
     verdict = "keep it by chance" if seven["all"] < six["all"] else "drop it"
     return Key(
         {
-            "idle": Choice(idle, dict.fromkeys(real, needed)),
+            "irrelevant": Choice(irrelevant, dict.fromkeys(real, needed)),
             "folds": Choice(design, why_not),
             "score": Number(
                 six[design], {kept: seven[design], training: six["training"], **other_designs}
@@ -89,6 +89,6 @@ def key(world: World, table: pd.DataFrame) -> Key:
             "gcv": Number(six["gcv"], gcv_slips),
         },
         f"Your folds train on {sizes[design]} rows, and that is the size that their score is "
-        f"about. Leave-one-out scores {seven['all']:#.4g} with the idle band and "
+        f"about. Leave-one-out scores {seven['all']:#.4g} with the irrelevant band and "
         f"{six['all']:#.4g} without, so the lowest score would {verdict}.",
     )

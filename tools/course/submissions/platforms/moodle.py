@@ -10,6 +10,7 @@ after feedback/file/importziplib.php, which finds its owners by that number.
 """
 
 import re
+from itertools import takewhile
 from pathlib import PurePosixPath
 
 from tools.course.origin import Origin, Platform
@@ -31,3 +32,8 @@ def labels(paths: list[PurePosixPath]) -> dict[PurePosixPath, Label]:
             origin=Origin(platform=Platform.MOODLE, address=address),
         )
     return found
+
+
+def enclosing(path: PurePosixPath) -> list[str]:
+    """The folders and zips above the one that Moodle labelled."""
+    return list(takewhile(lambda part: not FORM.match(part), path.parts))

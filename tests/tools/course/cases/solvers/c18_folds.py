@@ -15,19 +15,19 @@ def solve(brief, table):
         return fw.evaluate(LinearRegression(), X, y, cv=n if folds == n else cv, rng=0).risk
 
     scores = {band: score(band, n) for band in bands}
-    idle, second, *_ = sorted(scores, key=scores.get)
-    assert scores[second] > 1.25 * scores[idle]
+    irrelevant, second, *_ = sorted(scores, key=scores.get)
+    assert scores[second] > 1.25 * scores[irrelevant]
 
     shares = {"half as many": 1 / 2, "two thirds as many": 2 / 3, "every sample": 1}
     (rows,) = (n * share for words, share in shares.items() if words in brief)
     counts = {"two": 2, "three": 3, "all": n}
     (design,) = (name for name, K in counts.items() if abs(n - n / K - rows) < 2)
 
-    X = table[bands.drop(idle)].to_numpy()
+    X = table[bands.drop(irrelevant)].to_numpy()
     squares = np.sum((y - LinearRegression().fit(X, y).predict(X)) ** 2)
     return {
-        "idle": idle,
+        "irrelevant": irrelevant,
         "folds": design,
-        "score": score(idle, counts[design]),
+        "score": score(irrelevant, counts[design]),
         "gcv": n * squares / (n - X.shape[1] - 1) ** 2,
     }
