@@ -80,7 +80,7 @@ class Comparison:
     def __repr__(self) -> str:
         return (
             f"a − b = {self.difference:.4g}, statistic {self.statistic:.3f}, "
-            f"p = {self.pvalue:.3g} ({self.method})\nTarget: {self.target}."
+            f"p = {self.pvalue:.3g} ({self.method})\nEstimand: {self.target}."
         )
 
 
@@ -146,7 +146,7 @@ class Posterior:
     def __repr__(self) -> str:
         return (
             f"a higher {self.p_a_higher:.3f}, within ±{self.rope:g} {self.p_rope:.3f}, "
-            f"b higher {self.p_b_higher:.3f} ({self.method})\nTarget: {self.target}."
+            f"b higher {self.p_b_higher:.3f} ({self.method})\nEstimand: {self.target}."
         )
 
 
@@ -190,7 +190,7 @@ def corrected_t(
     >>> b = [0.28, 0.26, 0.30, 0.26]
     >>> fw.compare.corrected_t(a, b, n_train=75, n_test=25)
     a − b = 0.03, statistic 1.334, p = 0.274 (corrected t)
-    Target: the difference in expected risk at the splits' training size.
+    Estimand: the difference in expected risk at the splits' training size.
     """
     differences = read_differences(a, b, read_scores)
     n_train, n_test = read_split_sizes(n_train, n_test, a, b)
@@ -236,7 +236,7 @@ def five_by_two_f(a: Values, b: Values) -> Comparison:
     >>> b = [[0.30, 0.30]] * 5
     >>> fw.compare.five_by_two_f(a, b)
     a − b = 0.013, statistic 0.859, p = 0.61 (5×2cv F)
-    Target: the difference in expected risk when training on half the rows.
+    Estimand: the difference in expected risk when training on half the rows.
     """
     differences = read_differences(a, b, read_scores)
     shapes = [(5, 2)] if isinstance(a, Run) else [(5, 2), (1, 10)]
@@ -294,7 +294,7 @@ def bayesian_t(
     >>> b = [0.28, 0.26, 0.30, 0.26]
     >>> fw.compare.bayesian_t(a, b, n_train=75, n_test=25, rope=0.01)
     a higher 0.780, within ±0.01 0.133, b higher 0.087 (Bayesian correlated t)
-    Target: the difference in expected risk at the splits' training size.
+    Estimand: the difference in expected risk at the splits' training size.
     """
     rope = non_negative("rope", rope)
     differences = read_differences(a, b, read_scores)
@@ -364,7 +364,7 @@ def diebold_mariano(
     >>> import foldwise as fw
     >>> fw.compare.diebold_mariano([3, 1, 4, 1, 5, 9, 2, 6], [2, 1, 2, 2, 3, 4, 1, 3])
     a − b = 1.625, statistic 2.766, p = 0.0279 (Diebold–Mariano)
-    Target: the difference in expected loss over the period tested.
+    Estimand: the difference in expected loss over the period tested.
     """
     ranks = read_time_ranks(times, a)
     series = block_scores(read_differences(a, b, read_losses), ranks)

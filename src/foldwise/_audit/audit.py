@@ -89,7 +89,8 @@ def audit(
         regular grid over the sample's convex hull.
     block_size : float, optional
         For new places, without `at`: hold out whole squares of this side. With only a `buffer`,
-        it is a fifth of the map's longer side.
+        it is a fifth of the map's longer side. The interval is then for a new region a fifth as
+        large as the survey.
     buffer : float, optional
         For new places, without `at`: hold out whole squares, and leave at least this distance
         between a test row and a training row, as for a new region.
@@ -137,8 +138,8 @@ def audit(
     ValueError
         If a column is absent or has missing values that the audit needs, an option does not
         suit the question or the model, or there are too few rows, groups, times or places to
-        hold any out. Also if a model holds a ``FrozenEstimator`` without `unseen`, or the log
-        loss is infinite.
+        hold any out. Also if a model holds a ``FrozenEstimator`` without `unseen`, the log
+        loss is infinite, the metric is a total, or a percentage error would divide by zero.
 
     See Also
     --------

@@ -38,6 +38,10 @@ class Baseline:
     """What a sentence calls it."""
     features: Callable[[Positions], pd.DataFrame] | None = None
     """Given the tested rows, what it takes in place of the model's features, if anything."""
+    learns: bool = False
+    """Whether it is fitted to the features, and so may be as unstable as the model."""
+    picks_a_class: bool = False
+    """Whether it gives every row the one class that does best on its training rows."""
 
     @property
     def predicts_mean(self) -> bool:
@@ -55,7 +59,15 @@ def choose_baseline(model: Any, scoring: Scoring, setting: Setting) -> Baseline:
     if given is not None:
         read_loss(loss, given)  # Raises if it cannot give what the loss needs.
         estimator = given if refits else Finished(thawed(given))
-        return Baseline(estimator=estimator, name=type(thawed(given)).__name__)
+        strategy = getattr(estimator, "strategy", None)
+        counts_classes = loss.needs is Needs.CLASSES
+        return Baseline(
+            estimator=estimator,
+            name=type(thawed(given)).__name__,
+            learns=not isinstance(given, DummyClassifier | DummyRegressor),
+            picks_a_class=strategy == "most_frequent"
+            or (strategy == "prior" and counts_classes),
+        )
     constant = _best_constant(model, scoring)
     return constant if refits else replace(constant, name=f"{constant.name} of these rows")
 
@@ -97,14 +109,16 @@ def _best_constant(model: Any, scoring: Scoring) -> Baseline:
         case Constant.MEDIAN:
             return _always_predicting("the median", DummyRegressor(strategy="median"))
         case Constant.COMMONEST_CLASS:
-            return _always_predicting("the commonest class", DummyClassifier())
+            commonest = _always_predicting("the commonest class", DummyClassifier())
+            return replace(commonest, picks_a_class=True)
         case Constant.CLASS_SHARES:
             return _always_predicting("the classes’ shares", DummyClassifier())
         case Constant.UNKNOWN:
             search = BestConstant(
                 partial(_risks_by_loss, loss), classifier=is_classification(model)
             )
-            return _always_predicting("the best constant", search)
+            best = _always_predicting("the best constant", search)
+            return replace(best, picks_a_class=search.classifier)
 
 
 def _always_predicting(constant: str, estimator: Any) -> Baseline:
@@ -157,6 +171,12 @@ def _risks_by_metric(metric: BoundMetric, constants: Array, y: Array, weights: A
     """Lower is better. NaN where the metric refuses a constant, as a deviance does zero."""
     inputs = MetricInputs(metric=metric.metric, y=y, predictions=y, weights=weights)
     sign = 1 if inputs.lower_is_better() else -1
+    if metric.metric.scores_columns:
+        targets, columns = np.broadcast_arrays(y[:, None], constants.astype(float))
+        each: Floats = metric.metric.function(
+            targets, columns, sample_weight=weights, multioutput="raw_values"
+        )
+        return sign * each
     risks = np.full(len(constants), np.nan)
     for index, constant in enumerate(constants):
         predictions = np.full(len(y), constant, dtype=float)

@@ -11,14 +11,15 @@ import pandas as pd
 from foldwise._audit.designs.base import Design, TooFewUnits, Unit, period_of_loss
 from foldwise._audit.designs.blocked import Blocked
 from foldwise._audit.estimates.figures import Estimates
-from foldwise._audit.estimates.reading import entries_of_each, reader_for
+from foldwise._audit.estimates.reader import reader_for
+from foldwise._audit.estimates.reading import entries_of_each
 from foldwise._audit.estimates.steps import estimate
 from foldwise._audit.fits import Fits, ReducedFits
 from foldwise._audit.scoring import Scoring
 from foldwise._audit.setting import Setting
 from foldwise._audit.workings import Workings
 from foldwise._engine.record import Record
-from foldwise._input.arguments import Positions
+from foldwise._input.arguments import Column, Positions
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +38,7 @@ class Part:
     method: str = ""
 
 
-def break_down(workings: Workings, column: Hashable | None) -> pd.DataFrame:
+def break_down(workings: Workings, column: "Hashable | Column | None") -> pd.DataFrame:
     """A row for each value of the column that was tested or, with none, for each period."""
     labels = _label_of_loss(workings, column)
     codes, values = pd.factorize(labels, sort=True, use_na_sentinel=False)
@@ -46,9 +47,12 @@ def break_down(workings: Workings, column: Hashable | None) -> pd.DataFrame:
     return pd.DataFrame(parts, index=pd.Index(values, name=labels.name))
 
 
-def _label_of_loss(workings: Workings, column: Hashable | None) -> pd.Index:
+def _label_of_loss(workings: Workings, column: "Hashable | Column | None") -> pd.Index:
     record = workings.fits.matching
     setting = workings.setting
+    if isinstance(column, pd.Series):
+        labels = _aligned(column, setting.frame.index).iloc[setting.table.positions.to_numpy()]
+        return pd.Index(labels.iloc[record.tested])
     if column is not None:
         return pd.Index(setting.column("by", column).iloc[record.tested])
     starts = setting.design.period_starts
@@ -58,6 +62,18 @@ def _label_of_loss(workings: Workings, column: Hashable | None) -> pd.Index:
         )
     periods: pd.Index = starts[period_of_loss(record, len(starts))].rename("period")
     return periods
+
+
+def _aligned(labels: Column, index: pd.Index) -> Column:
+    """A label for each row of the caller's table, found by the row's index."""
+    if labels.index.equals(index):
+        return labels
+    if not (labels.index.is_unique and index.is_unique and index.isin(labels.index).all()):
+        raise ValueError(
+            "A Series for by must hold each index label of the audited table, once. Make it "
+            "from that table's columns, as in pd.qcut(frame['age'], 4)."
+        )
+    return labels.reindex(index)
 
 
 class Divider:
@@ -135,8 +151,8 @@ class Divider:
         reduced = self.fits.reduced
         if reduced is None:
             return None
-        own = reduced.record.take(entries[entries < len(reduced.record.tested)])
-        return replace(reduced, record=own) if len(own.tested) else None
+        own = entries[entries < len(reduced.record.tested)]
+        return reduced.changed(lambda record: record.take(own)) if len(own) else None
 
     def _figure(self, record: Record) -> float:
         try:

@@ -4,8 +4,12 @@ A copy among the training rows gives a test row's answer away, and adds no infor
 that agree by chance, as rows of dummies do, are separate evidence: new rows will agree with
 the sample just as often.
 
-Sharing a fold does little harm to rows that are wrongly taken for copies, but leaving them out
-of the score would. So that takes more evidence: they must agree in the table's other columns.
+Columns that depend on one another agree far more often than their shares suggest. But chance
+also leaves rows that nearly agree, and copying does not.
+
+Rows that are wrongly taken for copies make a flexible model look worse if they share a fold,
+and change every figure if they go unscored. So that takes more evidence: they must agree in
+the table's other columns.
 """
 
 import itertools
@@ -35,6 +39,8 @@ _EXCESS = 10
 _PVALUE = 1e-6
 # No table shows that a repeat is impossible, so at least this many are expected.
 _LEAST_EXPECTED = 0.1
+# Repeats are left to chance if more than this share of them also nearly match another row.
+_CROWDED = 0.5
 # Where rows often agree by chance, so may the rarer ones. So copies go unscored only if they
 # make up this share of all the repeated rows.
 _LEAST_EXPLAINED = 0.9
@@ -85,14 +91,13 @@ def find_copies(table: Table, question: Question, frame: pd.DataFrame) -> Copies
 
     The caller's `frame` gives the other columns.
     """
-    features = [_codes(column) for _, column in _compared_columns(table, question).items()]
-    target = _codes(table.y)
-    if _stand_alone(_joined([*features, target])):
+    compared = [column for _, column in _compared_columns(table, question).items()]
+    if _stand_alone(_joined(map(_codes, [*compared, table.y]))):
         return None
-    alike = _originals(features, target)
-    whole = _whole_originals(table, frame, features, target)
+    alike = _originals(compared, table.y)
+    whole = _whole_originals(table, frame, compared)
     if whole is None:
-        every_row = np.ones(len(target), dtype=bool)
+        every_row = np.ones(len(table.y), dtype=bool)
         return None if alike is None else Copies(original_of_row=alike, is_scored=every_row)
     is_scored = ~pd.Series(whole).duplicated().to_numpy()
     if alike is None:
@@ -103,21 +108,25 @@ def find_copies(table: Table, question: Question, frame: pd.DataFrame) -> Copies
 
 
 def _whole_originals(
-    table: Table, frame: pd.DataFrame, features: list[Positions], target: Positions
+    table: Table, frame: pd.DataFrame, features: list[Column]
 ) -> Positions | None:
     """`_originals` by every column. None also if they leave many equal rows to chance."""
-    same_row = _joined(itertools.chain(features, [target], _every_column(table, frame)))
+    columns = itertools.chain(features, [table.y], _every_column(table, frame))
+    same_row = _joined(map(_codes, columns))
     if _stand_alone(same_row):
         return None
-    others = [c for c in _every_column(table, frame) if not np.array_equal(c, target)]
-    originals = _originals([*features, *others], target)
+    target = _codes(table.y)
+    others = [c for c in _every_column(table, frame) if not np.array_equal(_codes(c), target)]
+    originals = _originals([*features, *others], table.y)
     if originals is None or _repeats(originals) < _LEAST_EXPLAINED * _repeats(same_row):
         return None
     return originals
 
 
-def _originals(features: list[Positions], target: Positions) -> Positions | None:
+def _originals(columns: list[Column], y: Column) -> Positions | None:
     """A number for each row that its copies share. None if chance explains the equal rows."""
+    features = [_codes(column) for column in columns]
+    target = _codes(y)
     same_features = _joined(features)
     same_row = _joined([same_features, target])
     _, first_rows, sizes = np.unique(same_row, return_index=True, return_counts=True)
@@ -136,6 +145,9 @@ def _originals(features: list[Positions], target: Positions) -> Positions | None
     )
     # The chance that a Poisson count with that mean is at least `repeats`.
     if repeats < _EXCESS * expected or special.gammainc(repeats, expected) > _PVALUE:
+        return None
+    is_repeated = (is_unlikely & (sizes > 1))[same_row]
+    if _has_a_neighbour([*columns, y], same_row)[is_repeated].mean() > _CROWDED:
         return None
     own_number = len(sizes) + np.arange(len(same_row))
     original_of_row, _ = pd.factorize(np.where(is_unlikely[same_row], same_row, own_number))
@@ -174,12 +186,12 @@ def _compared_columns(table: Table, question: Question) -> pd.DataFrame:
     return table.X
 
 
-def _every_column(table: Table, frame: pd.DataFrame) -> Iterator[Positions]:
-    """The codes of each of the caller's columns, but for any that numbers or names the rows."""
-    for _, column in frame.items():
-        codes = _codes(column.iloc[table.positions.to_numpy()])
-        if not (_stand_alone(codes) and _could_be_ids(column.dropna())):
-            yield codes
+def _every_column(table: Table, frame: pd.DataFrame) -> Iterator[Column]:
+    """Each of the caller's columns, but for any that numbers or names the rows."""
+    for _, whole_column in frame.items():
+        column = whole_column.iloc[table.positions.to_numpy()]
+        if not (_stand_alone(_codes(column)) and _could_be_ids(column.dropna())):
+            yield column
 
 
 def _could_be_ids(column: Column) -> bool:
@@ -214,6 +226,33 @@ def _joined(columns: Iterable[Positions]) -> Positions:
             break
         joined, _ = pd.factorize(joined * (column.max() + 1) + column)
     return joined
+
+
+def _has_a_neighbour(columns: list[Column], same_row: Positions) -> Flags:
+    """Which rows would match a different one, were every number rounded twice as coarsely.
+
+    The coarser grid has two positions, and either will do.
+    """
+    found = np.zeros(len(same_row), dtype=bool)
+    for offset in (0, 1):
+        cell = _joined(_coarser_codes(column, offset) for column in columns)
+        found |= np.bincount(cell)[cell] > np.bincount(same_row)[same_row]
+    return found
+
+
+def _coarser_codes(column: Column, offset: int) -> Positions:
+    """Join a column's steps in pairs. A step is the least gap between two of its numbers."""
+    if column.dtype.kind not in "iuf":
+        return _codes(column)
+    numbers = column.to_numpy(dtype=float, na_value=np.nan)
+    levels = np.unique(numbers[np.isfinite(numbers)])
+    if len(levels) <= 2:  # A dummy's two values are not near each other.
+        return _codes(column)
+    # Any smaller gap is an error of arithmetic, as between 0.1 + 0.2 and 0.3.
+    gaps = np.diff(levels)
+    step = gaps[gaps > 1e-9 * gaps.max()].min()
+    steps = np.round((numbers - levels[0]) / step)
+    return _codes(pd.Series(np.floor((steps + offset) / 2)))
 
 
 def _rarest_shares(columns: list[Positions]) -> Floats:

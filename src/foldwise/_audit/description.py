@@ -9,16 +9,14 @@ from foldwise._audit import words
 from foldwise._audit.baselines import Baseline
 from foldwise._audit.designs.base import Wording
 from foldwise._audit.estimates.figures import Estimates
-from foldwise._audit.estimates.reading import MetricWithinSplits, reader_for
+from foldwise._audit.estimates.reader import reader_for
+from foldwise._audit.estimates.reading import MetricWithinSplits
 from foldwise._audit.fits import Fits
 from foldwise._audit.scoring import Scoring
 from foldwise._audit.setting import Setting
 from foldwise._audit.spec import Question
 from foldwise._inference.interval import Interval
 from foldwise._inference.over_units import OverUnits
-
-# One rare row can decide an RMSE, and a sample that lacks it may show no sign of a long tail.
-_UNSEEN_ERRORS = "Rare errors far larger than any seen could put the RMSE above the interval."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -116,6 +114,17 @@ def _further_limits(
                 f"The {scoring.reported.label} compares rows within a test set, and so rests "
                 f"on the {reading.splits_compared:,} of the {splits:,} that hold every class."
             )
-    is_rmse = scoring.metric is None and scoring.loss.reported_as_root
-    if is_rmse and math.isfinite(estimates.matching.high):
-        yield _UNSEEN_ERRORS
+    if reader.batch_of_row is not None:
+        yield (
+            f"The {scoring.reported.label} measures each stretch of time from its own mean, so "
+            "it gives no credit for following the level from one stretch to the next."
+        )
+    # A sample that lacks such a row may show no sign of a long tail.
+    interval = estimates.matching
+    worse_end = interval.high if estimates.lower_is_better else interval.low
+    if estimates.feels_rare_errors and math.isfinite(worse_end):
+        side = "above" if estimates.lower_is_better else "below"
+        yield (
+            "Rare errors far larger than any seen could put the "
+            f"{scoring.reported.label} {side} the interval."
+        )

@@ -61,29 +61,50 @@ def confusion(workings: Workings) -> pd.DataFrame:
     return pd.DataFrame(counts, index=classes, columns=classes)
 
 
-def scores(record: Record, positive: Any) -> MetricInputs:
-    """What every curve reads, as the AUC does: a class and a score for each row."""
-    auc = bind_metric("auc", y=record.y, output=record.output, positive=positive)
-    if auc.positive is None:
+def with_scores(workings: Workings) -> Record:
+    """The held-out predictions, with any scores that the reported figure had no use for."""
+    record = workings.fits.matching
+    if record.output is not Output.LABELS:
+        return record
+    fitted = workings.source or workings
+    return (fitted.with_probabilities or fitted.fits).matching
+
+
+def scores(record: Record, positive: Any) -> dict[Any, MetricInputs]:
+    """What every curve reads, as the AUC does: a class and a score for each row.
+
+    They are for the `positive` class or, if none of three or more is named, for each in turn.
+    """
+    if record.output is Output.LABELS:
         raise ValueError(
-            "A curve sets one class against the rest. Audit with metric='auc', and name that "
-            "class as positive."
+            "A curve needs scores, and this audit kept only classes. Audit a model that has "
+            "predict_proba or, for two classes, decision_function, with metric='auc'."
         )
-    return record.metric_inputs(auc)
+    if record.output is Output.NUMBERS and len(np.unique(record.y)) != 2:
+        raise ValueError("This curve needs classes. For a quantity, use curve='residuals'.")
+    labels = [positive]
+    if positive is None and record.output is Output.CLASS_PROBABILITIES:
+        labels = np.unique(record.y[record.tested]).tolist()
+    aucs = (bind_metric("auc", y=record.y, output=record.output, positive=c) for c in labels)
+    return {auc.positive: record.metric_inputs(auc) for auc in aucs}
 
 
-def calibration(workings: Workings) -> pd.DataFrame:
-    """For bins of equal count: the mean `probability`, and the `share` of positives.
+def calibration(workings: Workings) -> dict[Any, pd.DataFrame]:
+    """For each class of `scores`, and bins of equal count: its `probability` and its `share`.
 
     The share has an interval, from `low` to `high`, over the audit's own independent units.
     """
-    record = workings.fits.matching
-    if record.output not in (Output.PROBABILITIES, Output.CLASS_PROBABILITIES, Output.NUMBERS):
+    record = with_scores(workings)
+    if record.output in (Output.LABELS, Output.MARGINS):
         raise ValueError(
-            "A calibration curve needs a classifier with predict_proba, audited with a metric "
-            "or with loss='log' or 'brier'."
+            "A calibration curve needs probabilities, and this audit kept none. Audit a "
+            "classifier that has predict_proba, with loss='brier'."
         )
-    rows = scores(record, workings.positive)
+    by_class = scores(record, workings.positive)
+    return {label: _calibration(rows, record, workings) for label, rows in by_class.items()}
+
+
+def _calibration(rows: MetricInputs, record: Record, workings: Workings) -> pd.DataFrame:
     chances = rows.predictions.clip(0, 1)  # A regressor's may stray.
 
     # A share of positives is a mean of zeros and ones, as an error rate is. No fit changes it.
@@ -92,7 +113,7 @@ def calibration(workings: Workings) -> pd.DataFrame:
     unchanged = ReducedFits(record=first_repeat, kept=1 / 2)
     divider = Divider(
         replace(workings.fits, matching=outcomes, baseline=outcomes, reduced=unchanged),
-        Scoring(loss=ZERO_ONE, metric=None),
+        Scoring(loss=replace(ZERO_ONE, by_guessing=None), metric=None),
         workings.setting,
     )
     weights = np.ones(len(chances)) if record.weights is None else record.weights

@@ -6,7 +6,13 @@ from typing import Any
 import numpy as np
 
 from foldwise._advice import Caution
-from foldwise._audit.checks import caveats_of, run_checks
+from foldwise._audit.arbitrary_figures import (
+    require_finite_loss,
+    require_no_total,
+    require_safe_divisor,
+)
+from foldwise._audit.checks import run_checks
+from foldwise._audit.checks.caveats import caveats_of
 from foldwise._audit.checks.evidence import Evidence
 from foldwise._audit.description import Description, describe
 from foldwise._audit.estimates.figures import Estimates
@@ -16,11 +22,7 @@ from foldwise._audit.fits import BaselineRuns
 from foldwise._audit.rescoring import fit_for_rescoring
 from foldwise._audit.scoring import choose_scoring
 from foldwise._audit.setting import Setting
-from foldwise._audit.suitability import (
-    require_finite_loss,
-    require_same_classes,
-    require_suitable,
-)
+from foldwise._audit.suitability import require_same_classes, require_suitable
 from foldwise._audit.workings import Workings
 from foldwise._engine.record import Record
 from foldwise._engine.run import Run
@@ -45,6 +47,7 @@ def examine(
     if not setting.design.refits:
         estimator = thawed(estimator)
     scoring = choose_scoring(estimator, setting)
+    require_safe_divisor(scoring, setting)
     require_same_classes(estimator, scoring, setting)
     require_same_classes(setting.spec.baseline_estimator, scoring, setting)
     return conclude(fit_for_rescoring(estimator, scoring, setting, rng, shared))
@@ -56,6 +59,7 @@ def conclude(workings: Workings) -> Examination:
     scoring = workings.scoring
     fits = workings.fits
     require_finite_loss(fits, scoring)
+    require_no_total(fits, scoring)
     estimates = estimate(fits, scoring, setting)
     description = describe(setting, scoring, workings.baseline, fits, estimates)
     evidence = Evidence(
@@ -71,7 +75,7 @@ def conclude(workings: Workings) -> Examination:
     warnings = run_checks(evidence)
     return Examination(
         estimates=estimates,
-        description=replace(description, caveats=caveats_of(warnings)),
+        description=replace(description, caveats=caveats_of(evidence, warnings)),
         warnings=warnings,
         run=Run(loss=scoring.loss.name, record=_in_callers_order(fits.matching, setting)),
         workings=workings,

@@ -1,9 +1,10 @@
 """The fits of an audit: the matching split, and the three runs to set beside it."""
 
 import itertools
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from copy import deepcopy
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 
@@ -43,6 +44,13 @@ class ReducedFits:
 
     record: Record
     kept: float
+    baseline: Record | None = None
+    """The baseline on the same rows, if it learns from the features."""
+
+    def changed(self, change: Callable[[Record], Record]) -> Self:
+        """With the same change made to each of its records."""
+        baseline = None if self.baseline is None else change(self.baseline)
+        return replace(self, record=change(self.record), baseline=baseline)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +67,8 @@ class Fits:
     """None if the model was not, or could not be, fitted to fewer rows."""
     columns: int
     """The number of columns that reach the model's last step."""
+    baseline_columns: int
+    """The same for the baseline, if it learns from them. Otherwise zero."""
     cautions: tuple[Caution, ...]
     """What the engine noticed while it fitted the model and the baseline."""
     dealt: Plan | None
@@ -71,6 +81,8 @@ class BaselineRun:
 
     record: Record
     cautions: tuple[Caution, ...]
+    reduced: Record | None = None
+    """Its run on smaller training sets, once that has been made."""
 
 
 # The models of a ranking meet the same splits, so they pass one of these from each to the next.
@@ -100,8 +112,9 @@ def fit_all(
         matching=matching,
         random=random,
         baseline=baseline_record,
-        reduced=runner.reduced_run(matching) if refits else None,
-        columns=runner.count_columns(),
+        reduced=runner.reduced_runs(matching, baseline, shared) if refits else None,
+        columns=runner.count_columns(estimator),
+        baseline_columns=runner.count_columns(baseline.estimator) if baseline.learns else 0,
         cautions=tuple(runner.cautions),
         dealt=runner.dealt,
     )
@@ -136,7 +149,7 @@ class _Runner:
         self.rng = rng
         self.cautions: list[Caution] = []
 
-        self._model = self._matching_refitter(estimator)
+        self._model = self._matching_refitter(estimator, rng)
         self._rows = self._model.rows
         self.dealt: Plan | None = None
         if not self.design.refits:
@@ -152,7 +165,7 @@ class _Runner:
         inner = parameters(self.estimator, "cv").values()
         has_own_splitter = any(hasattr(cv, "split") for cv in inner)
         structure = self.design.structure if has_own_splitter else None
-        model = self._refitter(self.estimator, structure=structure, imitate=FOLDS)
+        model = self._refitter(self.estimator, self.rng, structure=structure, imitate=FOLDS)
         single_rows = replace(self._rows, groups=None)
         n = len(single_rows.y)
         plan = self._deal(single_rows, min(usual_folds(n), n), repeats=1)
@@ -164,57 +177,79 @@ class _Runner:
         """The run in `shared`, if another model needed the same output of the same baseline."""
         X = None if baseline.features is None else baseline.features(tested)
         # This draws a seed, so it is done even if there is nothing to fit.
-        model = self._matching_refitter(baseline.estimator, X)
-        loss = self.loss
-        output = (loss.name, loss.keeps_scores, loss.keeps_answers)
-        key = (baseline.name, is_classification(self.estimator), output)
+        model = self._matching_refitter(baseline.estimator, self.rng, X)
+        key = self._key_of(baseline)
         if key not in shared:
-            # A constant that was fitted to a repeated class would be too easy to beat.
-            plan = self._matching_plan(trains_on_copies=self.setting.spec.baseline is not None)
             cautions: list[Caution] = []
-            record = self._score(model, plan, cautions)
+            record = self._score(model, self._baseline_plan(baseline, tested), cautions)
             shared[key] = BaselineRun(record=record, cautions=tuple(cautions))
-        record = shared[key].record
-        self.cautions.extend(shared[key].cautions)
+        run = shared[key]
+        self.cautions.extend(run.cautions)
         ranks_classes = self.setting.spec.metric and self.setting.has_classes
-        if ranks_classes and baseline.predicts_mean and record.output is not Output.LABELS:
+        if ranks_classes and baseline.predicts_mean and run.record.output is not Output.LABELS:
             # A training set's mean moves against its test set's. Pooled over folds, such
             # scores would rank the classes worse than chance does.
-            return record.with_mean_scores()
-        return record
+            return run.record.with_mean_scores()
+        return run.record
 
-    def reduced_run(self, matching: Record) -> ReducedFits | None:
+    def reduced_runs(
+        self, matching: Record, baseline: Baseline, shared: BaselineRuns
+    ) -> ReducedFits | None:
         """Drop as large a share again as the training sets already lack, within reason."""
-        n = len(self._rows.y)
-        kept = max(_LEAST_KEPT, matching.train_sizes.mean() / n)
-        test_sizes = matching.test_sizes[0]
-        first_repeat = itertools.islice(self._matching_plan(), len(test_sizes))
-        plan = Plan(
-            n=n,
-            splits=((self._reduce(train, kept), test) for train, test in first_repeat),
-            count=len(test_sizes),
-            n_train=kept * matching.train_sizes.min(),
-            n_test=test_sizes.mean(),
-        )
-        try:
-            record = self._score(self._matching_refitter(self.estimator), plan, cautions=[])
-        except Exception:  # The caller asked for no such fit, so the audit must survive it.
+        kept = max(_LEAST_KEPT, matching.train_sizes.mean() / len(self._rows.y))
+        same_draws = deepcopy(self.rng)
+        record = self._reduced_run(self.estimator, matching, kept, self.rng)
+        if record is None:
             return None
-        return ReducedFits(record=record, kept=kept)
+        if not baseline.learns:
+            return ReducedFits(record=record, kept=kept)
+        key = self._key_of(baseline)
+        if shared[key].reduced is None:
+            own = self._reduced_run(baseline.estimator, matching, kept, same_draws)
+            shared[key] = replace(shared[key], reduced=own)
+        return ReducedFits(record=record, kept=kept, baseline=shared[key].reduced)
 
-    def count_columns(self) -> int:
+    def count_columns(self, estimator: Any) -> int:
         """After any encoding, unless the table is too long for one to make it square."""
         table = self.setting.table
         if not self.design.refits or len(table.y) >= LARGE_TABLE:
             return table.X.shape[1]
         plan = self._matching_plan()
         train, _ = plan.in_full(next(iter(plan)))
-        return columns_reaching_last_step(
-            self.estimator, table.X.iloc[train], table.y.iloc[train]
-        )
+        return columns_reaching_last_step(estimator, table.X.iloc[train], table.y.iloc[train])
 
-    def _reduce(self, train: Positions, kept: float) -> Positions:
-        return self.design.reduced(train, kept, self.rng)
+    def _key_of(self, baseline: Baseline) -> Hashable:
+        output = (self.loss.name, self.loss.keeps_scores, self.loss.keeps_answers)
+        return (baseline.name, is_classification(self.estimator), output)
+
+    def _baseline_plan(self, baseline: Baseline, tested: Positions) -> Plan:
+        # A constant that was fitted to a repeated class would be too easy to beat.
+        plan = self._matching_plan(trains_on_copies=self.setting.spec.baseline is not None)
+        if not baseline.picks_a_class or self.design.period_starts is not None:
+            return plan
+        # Where classes are nearly tied, a training set's commonest is its test set's rarest,
+        # and the baseline would do worse than guessing. So all the rows pick one class.
+        every_row = np.unique(tested)
+        return replace(plan, splits=((every_row, test) for _, test in plan.splits))
+
+    def _reduced_run(
+        self, estimator: Any, matching: Record, kept: float, rng: np.random.Generator
+    ) -> Record | None:
+        """The first repeat, on the share `kept` of each training set. None if that fails."""
+        test_sizes = matching.test_sizes[0]
+        first_repeat = itertools.islice(self._matching_plan(), len(test_sizes))
+        reduce = self.design.reduced
+        plan = Plan(
+            n=len(self._rows.y),
+            splits=((reduce(train, kept, rng), test) for train, test in first_repeat),
+            count=len(test_sizes),
+            n_train=kept * matching.train_sizes.min(),
+            n_test=test_sizes.mean(),
+        )
+        try:
+            return self._score(self._matching_refitter(estimator, rng), plan, cautions=[])
+        except Exception:  # The caller asked for no such fit, so the audit must survive it.
+            return None
 
     def _matching_plan(self, *, trains_on_copies: bool = True) -> Plan:
         copies = self.setting.copies
@@ -234,20 +269,29 @@ class _Runner:
         strata = rows.y if self.setting.stratified else None
         return plan_of_folds(deal_folds(rows, folds, repeats, self.rng, strata))
 
-    def _matching_refitter(self, model: Any, X: Any = None) -> Refitter:
+    def _matching_refitter(
+        self, model: Any, rng: np.random.Generator, X: Any = None
+    ) -> Refitter:
         design = self.design
-        return self._refitter(
-            model, structure=design.structure, imitate=design.inner_cv or FOLDS, X=X
-        )
+        imitate = design.inner_cv or FOLDS
+        return self._refitter(model, rng, structure=design.structure, imitate=imitate, X=X)
 
-    def _refitter(self, model: Any, *, structure: Any, imitate: Any, X: Any = None) -> Refitter:
+    def _refitter(
+        self,
+        model: Any,
+        rng: np.random.Generator,
+        *,
+        structure: Any,
+        imitate: Any,
+        X: Any = None,
+    ) -> Refitter:
         """Any search inside the model will `imitate` that split. `X` replaces the features."""
         table = self.setting.table
         features = table.X if X is None else X
         problem = read_problem(
             model, features, table.y, loss=self.loss, groups=structure, weights=table.weights
         )
-        return Refitter(problem, rng=self.rng, outer=imitate)
+        return Refitter(problem, rng=rng, outer=imitate)
 
     def _score(self, model: Refitter, plan: Plan, cautions: list[Caution]) -> Record:
         """Fit and score every split, adding to `cautions` whatever the engine notices."""

@@ -10,7 +10,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, clone
 
 from foldwise._audit.baselines import Baseline
-from foldwise._audit.estimates.reading import Reader, reader_for
+from foldwise._audit.estimates.reader import Reader, reader_for
 from foldwise._audit.fits import BaselineRuns, rerun_baseline
 from foldwise._audit.spec import Question
 from foldwise._audit.workings import Workings
@@ -67,8 +67,8 @@ def _cost(record: Record, reader: Reader) -> float:
     scoring = reader.scoring
     if scoring.metric is None and (record.losses >= scoring.loss.clipped_at).any():
         return math.inf
-    reading = reader.read(record)
     try:
+        reading = reader.read(record)
         cost = reading.value if reading.lower_is_better() else -reading.value
     except ValueError:  # As a deviance refuses a prediction of zero.
         return math.inf

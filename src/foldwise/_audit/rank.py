@@ -134,6 +134,9 @@ def rank(
 
     References
     ----------
+    Bock, M. E. (1975). Minimax estimators of the mean of a multivariate normal distribution.
+    *The Annals of Statistics*, 3, 209–218.
+
     Hothorn, T., Bretz, F. and Westfall, P. (2008). Simultaneous inference in general parametric
     models. *Biometrical Journal*, 50, 346–363.
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from foldwise._audit.arbitrary_figures import require_safe_divisor
 from foldwise._audit.baselines import Baseline, choose_baseline
 from foldwise._audit.fits import BaselineRuns, Fits, fit_all, rerun_baseline
 from foldwise._audit.last_known import with_harder_baseline
@@ -13,6 +14,7 @@ from foldwise._audit.setting import Setting
 from foldwise._audit.spec import Spec
 from foldwise._audit.workings import Workings
 from foldwise._engine.record import Record
+from foldwise._engine.searches import stopping_as_on
 from foldwise._scoring.binding import DEFAULT_THRESHOLD, takes_positive
 from foldwise._scoring.choice import Choice, read_choice
 from foldwise._scoring.fingerprint import fingerprint_of
@@ -37,6 +39,10 @@ def fit_for_rescoring(
 ) -> Workings:
     """Make the fits. Those of an error rate keep any probabilities, for another metric."""
     baseline = choose_baseline(estimator, scoring, setting)
+    if setting.design.refits:
+        rows = len(setting.table.y)
+        estimator = stopping_as_on(rows, estimator)
+        baseline = replace(baseline, estimator=stopping_as_on(rows, baseline.estimator))
     probable = None
     if _can_keep_probabilities(estimator, baseline, scoring, setting):
         state = rng.bit_generator.state
@@ -87,6 +93,7 @@ def rescore(workings: Workings, metric: Any, *, positive: Any, threshold: Any) -
         if _dropped_probabilities(source):
             error.add_note(_KEEP_PROBABILITIES)
         raise
+    require_safe_divisor(scoring, setting)
     fits = source.fits
     if scoring.metric is None:
         fits = _under_loss(fits, scoring.loss)
@@ -156,7 +163,7 @@ def _under_loss(fits: Fits, loss: Loss) -> Fits:
     matching = _rescored(fits.matching, loss)
     reduced = fits.reduced
     if reduced is not None:
-        reduced = replace(reduced, record=_rescored(reduced.record, loss))
+        reduced = reduced.changed(lambda record: _rescored(record, loss))
     return replace(
         fits,
         matching=matching,

@@ -23,6 +23,7 @@ from foldwise._audit.workings import Kept
 from foldwise._engine.run import Run
 from foldwise._inference.interval import Interval
 from foldwise._input.arguments import one_of
+from foldwise._scoring.measure import Output
 from foldwise._scoring.metrics import MetricLike
 
 if TYPE_CHECKING:
@@ -154,7 +155,7 @@ class Report:
         }
         return pd.concat([pd.DataFrame([row]), _provenance(self._description)], axis=1)
 
-    def by(self, column: Hashable | None = None) -> pd.DataFrame:
+    def by(self, column: "Hashable | pd.Series[Any] | None" = None) -> pd.DataFrame:
         """Give the figure within each value of a column, or each test period, with no refit.
 
         Each part gets the audit's own interval, on its own tested rows. A part that lies in a
@@ -164,9 +165,10 @@ class Report:
 
         Parameters
         ----------
-        column : column name, optional
-            Any column of the audited table. Missing values make a part of their own. By
-            default, the test periods of an audit of the future, each named by its first time.
+        column : column name or Series, optional
+            Any column of the audited table, or a Series with its index, such as bands from
+            ``pd.qcut``. Missing values make a part of their own. By default, the test periods
+            of an audit of the future, each named by its first time.
 
         Returns
         -------
@@ -179,7 +181,8 @@ class Report:
         Raises
         ------
         ValueError
-            If the table has no such column, or none is named and there are no test periods.
+            If the table has no such column, a Series lacks some of its rows, or neither is
+            given and there are no test periods.
 
         Examples
         --------
@@ -253,9 +256,10 @@ class Report:
         Parameters
         ----------
         curve : {"roc", "precision_recall", "calibration", "residuals", "confusion"}, optional
-            What to draw in place of the estimates. The first three need two classes and
-            scores, and calibration has a band of pointwise intervals. Residuals need a
-            regressor, and the confusion matrix a classifier.
+            What to draw in place of the estimates. The first three need a classifier's
+            scores. They are for the positive class or, if none of three or more is named, for
+            each against the rest. Calibration has a band of pointwise intervals. Residuals
+            need a regressor, and the confusion matrix a classifier.
         ax : matplotlib.axes.Axes, optional
             The axes to draw on. By default, those of a new figure.
 
@@ -301,7 +305,10 @@ class Report:
                 bins = diagnostics.calibration(self._kept.unpack())
                 return plots.plot_calibration(bins, words.level(self.interval), ax)
             case _:
-                scores = diagnostics.scores(self.run.record, description.positive)
+                record = self.run.record
+                if record.output is Output.LABELS:
+                    record = diagnostics.with_scores(self._kept.unpack())
+                scores = diagnostics.scores(record, description.positive)
                 return plots.plot_curve(scores, curve, ax)
 
     def __repr__(self) -> str:

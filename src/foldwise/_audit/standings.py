@@ -2,8 +2,9 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -12,7 +13,10 @@ from foldwise._audit.estimates.figures import Estimates
 from foldwise._inference import selection
 from foldwise._inference.interval import IntervalEstimate, Variance, t_interval, t_quantile
 from foldwise._inference.rounding import ROUNDING
+from foldwise._inference.spread import Scores
 from foldwise._input.arguments import Floats
+
+Model = TypeVar("Model")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +41,7 @@ def standings_of(ranked: Sequence[Estimates]) -> Standings:
     sizes = np.array([gap.estimate for gap in gaps])
     places = selection.contenders(sizes, np.array([gap.se for gap in gaps]), best.matching.se)
     contenders = [ranked[place] for place in places]
-    paired = _paired_errors(contenders)
+    paired = _for_each_pair(contenders, lambda first, second: _gap(first, second).se)
 
     # 2. The winner's figure and interval.
     winner = best
@@ -45,7 +49,7 @@ def standings_of(ranked: Sequence[Estimates]) -> Standings:
         errors = np.array([each.matching.se for each in contenders])
         winner = _corrected(
             best,
-            bias=selection.selection_bias(sizes[places], paired, best.matching.se),
+            bias=_selection_bias(contenders, sizes[places]),
             level=selection.level_for_winner(errors, paired, level),
         )
 
@@ -73,11 +77,32 @@ def _no_gap(level: float) -> IntervalEstimate:
     return t_interval(0.0, Variance(value=0.0), level)
 
 
-def _paired_errors(models: Sequence[Estimates]) -> Floats:
+def _for_each_pair(models: Sequence[Model], error: Callable[[Model, Model], float]) -> Floats:
     errors = np.zeros((len(models), len(models)))
     for first, second in itertools.combinations(range(len(models)), 2):
-        errors[first, second] = _gap(models[first], models[second]).se
+        errors[first, second] = error(models[first], models[second])
     return errors + errors.T
+
+
+def _selection_bias(contenders: Sequence[Estimates], gaps: Floats) -> float:
+    """Replay the contest between models that are no farther apart than the data demand.
+
+    An interval's variance is too large for that. It holds the estimand's own variation, which
+    played no part in the choice, and the most that instability could add.
+    """
+    scores = [each.scores for each in contenders]
+    winner_error = scores[0].error_of_estimate()
+    true_gaps = selection.shrunken_gaps(
+        gaps, _for_each_pair(scores, _error_of_difference), winner_error
+    )
+    stable = [each.as_if_stable() for each in scores]
+    return selection.selection_bias(
+        true_gaps, _for_each_pair(stable, _error_of_difference), winner_error
+    )
+
+
+def _error_of_difference(first: Scores, second: Scores) -> float:
+    return (first - second).error_of_estimate()
 
 
 def _widened(interval: IntervalEstimate, level: float) -> IntervalEstimate:

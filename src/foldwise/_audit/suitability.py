@@ -1,4 +1,4 @@
-"""Refusing a model that cannot be audited as asked, or whose figure could mean anything."""
+"""Refusing a model that cannot be audited as asked."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from foldwise._audit.finished import holds_frozen, is_fitted
-from foldwise._audit.fits import Fits
 from foldwise._audit.scoring import Scoring
 from foldwise._audit.setting import Setting
 from foldwise._audit.spec import Question
@@ -51,21 +50,6 @@ def require_same_classes(model: Any, scoring: Scoring, setting: Setting) -> None
             f"has no {absent}. Spell the classes alike or, if these rows lack one, pass "
             "loss='zero_one'."
         )
-
-
-def require_finite_loss(fits: Fits, scoring: Scoring) -> None:
-    """Refuse to report a mean loss in which an arbitrary number stands for infinity."""
-    if scoring.metric is not None:
-        return
-    for role, record in {"model": fits.matching, "baseline": fits.baseline}.items():
-        is_clipped = record.losses >= scoring.loss.clipped_at
-        if is_clipped.any():
-            rows = len(np.unique(record.tested[is_clipped]))
-            raise ValueError(
-                f"The {role} gave {rows:,} row(s) probability zero for their true class, so "
-                f"its {scoring.loss.label} is infinite. Pass loss='brier', smooth the "
-                "probabilities, or merge any class that is too rare for every training set."
-            )
 
 
 def _require_fitted(model: Any, role: str) -> None:

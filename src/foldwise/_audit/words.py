@@ -11,11 +11,13 @@ import numpy as np
 import pandas as pd
 
 from foldwise._inference.interval import Interval, IntervalEstimate
+from foldwise._input.spans import read_span
 
 AnyInterval: TypeAlias = Interval | IntervalEstimate
 
 # Longest first. pandas lists the units of an offset in an order that changes between runs.
 _UNITS = ("years", "months", "weeks", *pd.Timedelta(0).components._fields)
+_IN_WORDS = re.compile(r"([\d.]+ (year|quarter|month|week|day|hour|minute|second)s? ?)+")
 _MOST_DECIMALS = 8
 # A narrower interval for a percentage is given to three decimals, and a wider to one.
 _NARROW_PERCENTAGE = 0.005
@@ -33,7 +35,9 @@ def time(value: Any) -> str:
 
 
 def span(value: Any) -> str:
-    """A span of time, as in "1 week 2 days". Text and numbers stay as the caller wrote them."""
+    """A span of time, as in "1 week 2 days". Words and numbers stay as they were given."""
+    if isinstance(value, str) and not _IN_WORDS.fullmatch(value):
+        return span(read_span("gap", value) or 0)  # Of all spans, a gap alone may be empty.
     if isinstance(value, datetime.timedelta | np.timedelta64):
         return _units_of_time(pd.Timedelta(value).components._asdict())
     if isinstance(value, pd.offsets.BusinessDay):

@@ -16,6 +16,7 @@ from foldwise._scoring.binding import MetricInputs, bind_metric
 from foldwise._scoring.losses import SQUARED
 from foldwise._scoring.measure import Needs, Output
 from foldwise._scoring.metrics import MetricLike
+from foldwise._scoring.totals import grows_with_rows
 
 
 class _NoRMSE(AttributeError, ValueError):
@@ -113,7 +114,8 @@ class Run:
         average : {"pooled", "folds"}, optional
             Whether to score all rows of all repeats together, or to take the folds' mean. By
             default they are pooled, unless the metric ranks scores and most test sets hold one
-            class, as under leave-one-out. That is an error.
+            class, as under leave-one-out, or it is a total and some row was tested twice. Those
+            are errors.
         positive : label, optional
             The class to be detected. By default it is 1 or True if the other label is 0, −1 or
             False, and otherwise the rarer class.
@@ -147,8 +149,10 @@ class Run:
             metric, y=record.y, output=record.output, positive=positive, threshold=threshold
         )
         inputs = record.metric_inputs(bound)
-        if average is None and bound.metric.needs is Needs.SCORES:
-            self._require_mixed_test_sets(inputs)
+        if average is None:
+            self._require_no_double_count(inputs)
+            if bound.metric.needs is Needs.SCORES:
+                self._require_mixed_test_sets(inputs)
         values = np.array([inputs.value(rows) for rows in test_sets])
         undefined = np.count_nonzero(~np.isfinite(values))
         if undefined:
@@ -176,6 +180,15 @@ class Run:
                 "another's. Holding out a class lowers its score, which can make a useless "
                 "model look far worse than chance. Use fewer folds with stratify=True, or "
                 "pass average='pooled' if you mean this."
+            )
+
+    def _require_no_double_count(self, inputs: MetricInputs) -> None:
+        most_tests = np.bincount(self.record.tested).max()
+        if most_tests > 1 and grows_with_rows(inputs):
+            raise ValueError(
+                f"The metric {inputs.metric.label!r} grows with the number of rows, as a total "
+                f"does, and pooling would count a row up to {most_tests:,} times. Divide it by "
+                "len(y), or pass average='folds' for the mean total of a test set."
             )
 
     def _test_sets(self, average: str) -> list[slice]:

@@ -14,9 +14,11 @@ from sklearn.linear_model import RidgeClassifierCV, RidgeCV
 from sklearn.preprocessing import TargetEncoder
 
 from foldwise._advice import Caution
+from foldwise._engine.conventions import fresh_copy
 from foldwise._engine.fixed_splits import lists_rows
-from foldwise._engine.parts import Parts, wrappers_of
+from foldwise._engine.parts import Parts, parts_of, wrappers_of
 from foldwise._input.arguments import is_integer
+from foldwise._input.estimators import parameters
 from foldwise._input.rows import Rows
 from foldwise._input.splits import is_splitter, is_stock
 from foldwise._splitters.base import StructuredSplitter
@@ -128,6 +130,34 @@ def find_searches(parts: Parts, outer: Any, rows: Rows) -> Searches:
     return Searches(to_be_given_splits=found, cautions=cautions)
 
 
+def follow_the_structure(parts: Parts, outer: Any, rows: Rows) -> list[str]:
+    """The kinds of search whose folds keep apart what a plain call of `fit` would not."""
+    if separation_of(outer, grouped=rows.groups is not None) is Separation.ROWS:
+        return []
+    searches = find_searches(parts, outer, rows).to_be_given_splits.values()
+    return sorted({type(each).__name__ for each in searches if _leaves_splits_to_us(each)})
+
+
+def stopping_as_on(n_rows: int, estimator: Any) -> Any:
+    """The estimator, made to stop early on fewer rows if it would on this many.
+
+    With ``early_stopping="auto"``, the folds of 11,000 rows would otherwise test a model that
+    does not stop early, in place of one that does.
+    """
+    if n_rows <= _AUTO_STOPPING:
+        return estimator
+    parts = parts_of(estimator)
+    its_parameters = parameters(estimator)
+    settings = {
+        f"{path}early_stopping": True
+        for path, part in parts.items()
+        if _stops_early(part, n_rows)
+        and its_parameters.get(f"{path}early_stopping") == "auto"
+        and all(_fits_on_every_row(wrapper) for wrapper in wrappers_of(path, parts))
+    }
+    return fresh_copy(estimator, parts).set_params(**settings) if settings else estimator
+
+
 def _early_stopping(name: str) -> Caution:
     return Caution(
         "early_stopping",
@@ -201,6 +231,11 @@ def _stops_early(part: Any, n_rows: int) -> bool:
     if setting == "auto":
         return n_rows > _AUTO_STOPPING
     return bool(setting)
+
+
+def _fits_on_every_row(wrapper: Any) -> bool:
+    """A tuning search ends by doing so, with the winner."""
+    return _keeps_rows(wrapper) or hasattr(wrapper, "refit")
 
 
 def _keeps_rows(wrapper: Any) -> bool:

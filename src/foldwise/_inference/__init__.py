@@ -8,7 +8,7 @@ Nothing here fits a model or checks a caller's arguments.
 `means`            The published variances of a mean score
 `resampling`       The conservative z and nested cross-validation
 `significance`     The tests of a difference between two learners
-`influence`        Each block's part in the error of a figure, by formula or by the jackknife
+`influence`        Each block's part in the error of a figure, by formula or by resampling
 `spread`           The audit's variance, as a sum over the sources in the next two files
 `over_units`       Its variance over rows, groups or folds, allowing for shared training rows
 `over_time`        Its variance for the period to come

@@ -12,7 +12,7 @@ DEGENERATE = (
     "Degenerate: the losses show no variation, so the interval says nothing of precision."
 )
 # The exponential of a larger number, times an estimate, could overflow.
-_LARGEST_EXPONENT = 300
+LARGEST_EXPONENT = 300
 
 
 @dataclass(frozen=True, repr=False)
@@ -82,7 +82,7 @@ class Interval:
     def __repr__(self) -> str:
         text = (
             f"{self.estimate:.4g}, {100 * self.level:g}% interval {self.low:.4g} to "
-            f"{self.high:.4g} ({self.method})\nTarget: {self.target}."
+            f"{self.high:.4g} ({self.method})\nEstimand: {self.target}."
         )
         return f"{text}\n{self.note}" if self.note else text
 
@@ -173,7 +173,7 @@ def log_scale_interval(symmetric: IntervalEstimate) -> IntervalEstimate:
     """
     estimate = symmetric.estimate
     relative_margin = (symmetric.high - estimate) / estimate
-    factor = math.exp(min(relative_margin, _LARGEST_EXPONENT))
+    factor = math.exp(min(relative_margin, LARGEST_EXPONENT))
     interval = replace(symmetric, low=estimate / factor, high=estimate * factor)
     return interval.refined("on the log scale")
 

@@ -28,11 +28,13 @@ class OverBatches(Source):
         return replace(self, batches=self.batches - other.batches)
 
     def spreads(self, conditions: Conditions) -> list[Spread]:
+        value = self.variance_of_estimate(conditions)
+        return [Spread(variance=Variance(value=value, df=len(self.batches) - 1))]
+
+    def variance_of_estimate(self, conditions: Conditions) -> float:
         count = len(self.batches)
         scores = self.batches.totals * count
-        return [
-            Spread(variance=Variance(value=float(scores.var(ddof=1)) / count, df=count - 1))
-        ]
+        return float(scores.var(ddof=1)) / count
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,6 +66,10 @@ class NextBatch(Source):
         if changes and len(self.batches) >= _FEWEST_FOR_A_LINE:
             spreads.append(self._about_the_line())
         return spreads
+
+    def variance_of_estimate(self, conditions: Conditions) -> float:
+        scatter = float(self.batches.levels.var(ddof=1))
+        return max(scatter, self._noise()) / len(self.batches)
 
     def _about_the_mean(self) -> Spread:
         """The random-effects prediction of Higgins, Thompson and Spiegelhalter (2009)."""

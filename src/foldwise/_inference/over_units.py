@@ -74,11 +74,18 @@ class OverUnits(Source):
         return replace(self, units=self.units - other.units, thinning=thinning)
 
     def spreads(self, conditions: Conditions) -> list[Spread]:
+        of_estimand = self._jackknife * len(self.units) / self.targets
+        value = self.variance_of_estimate(conditions) + of_estimand
+        return [Spread(variance=Variance(value=value, df=self._df(conditions)))]
+
+    def variance_of_estimate(self, conditions: Conditions) -> float:
+        return (1 + self.instability(conditions)) * self._jackknife
+
+    @property
+    def _jackknife(self) -> float:
         count = len(self.units)
         deletions = self.units.deletions
-        jackknife = float(deletions @ deletions) * (count - 1) / count
-        widening = 1 + self.instability(conditions) + count / self.targets
-        return [Spread(variance=Variance(value=widening * jackknife, df=self._df(conditions)))]
+        return float(deletions @ deletions) * (count - 1) / count
 
     def instability(self, conditions: Conditions) -> float:
         """The measured share, up to its limit. Unmeasured, it is taken to be all."""
@@ -110,19 +117,35 @@ class OverUnits(Source):
 
 @dataclass(frozen=True, kw_only=True)
 class OverFolds(Source):
-    """``(1/K + 1/(K − 1)) · s²``: Nadeau and Bengio's (2003) variance for one run of `K` folds.
+    """``(1/K + 1/(K − 1) + 1/m) · s²``, for the figure of a new region as large as `m` folds.
 
+    The first two terms are Nadeau and Bengio's (2003) variance for one run of `K` folds.
     Repeats add no data, so they only help to estimate the folds' variance `s²`.
     """
 
     folds: Blocks
     repeats: int
+    share_of_region: float
+    """The size of the new region, as a share of all the folds."""
 
     def __sub__(self, other: Self) -> Self:
         return replace(self, folds=self.folds - other.folds)
 
     def spreads(self, conditions: Conditions) -> list[Spread]:
-        in_a_run = len(self.folds) // self.repeats
+        of_estimand = self._scatter / (self.share_of_region * self._in_a_run)
+        value = self.variance_of_estimate(conditions) + of_estimand
+        return [Spread(variance=Variance(value=value, df=self._in_a_run - 1))]
+
+    def variance_of_estimate(self, conditions: Conditions) -> float:
+        """The second term is for shared training rows."""
+        shared = min(1.0, conditions.most_instability) / (self._in_a_run - 1)
+        return (1 / self._in_a_run + shared) * self._scatter
+
+    @property
+    def _scatter(self) -> float:
         scores = self.folds.totals * len(self.folds)
-        value = (1 / in_a_run + 1 / (in_a_run - 1)) * float(scores.var(ddof=1))
-        return [Spread(variance=Variance(value=value, df=in_a_run - 1))]
+        return float(scores.var(ddof=1))
+
+    @property
+    def _in_a_run(self) -> int:
+        return len(self.folds) // self.repeats

@@ -33,14 +33,31 @@ def contenders(gaps: Floats, gap_errors: Floats, winner_error: float) -> Positio
     return np.flatnonzero(gaps <= _REACH * _if_tied(gap_errors, winner_error))
 
 
+def shrunken_gaps(gaps: Floats, paired: Floats, winner_error: float) -> Floats:
+    """The gaps, less the part of their scatter that chance accounts for.
+
+    This is James and Stein's estimator, in Bock's (1975) form for correlated errors. The gaps
+    are multiplied by ``1 − (Σ λ − 2 max λ) / Σ (gap − mean)²``, kept within 0 and 1, where the
+    λ are the eigenvalues of the errors' covariance about their own mean. Up to three models
+    are left as they are.
+    """
+    scatter = float(np.sum((gaps - gaps.mean()) ** 2))
+    if not scatter:
+        return gaps
+    errors = _errors_of_gaps(paired, winner_error)
+    centred = errors - errors.mean(axis=1, keepdims=True)
+    values = np.linalg.eigvalsh(np.cov(centred.T))
+    by_chance = values.sum() - 2 * values.max()
+    return gaps * float(np.clip(1 - by_chance / scatter, 0, 1))
+
+
 def selection_bias(gaps: Floats, paired: Floats, winner_error: float) -> float:
     """By how much the best of the contenders' figures flatters its model.
 
-    This is the parametric bootstrap of Tan, Simon and Witten (2014). It takes the estimates
-    for the truth, adds normal errors, and averages the error of whichever model then wins.
-    What all the errors share has mean zero, so only their differences from the first's count.
+    This is the parametric bootstrap of Tan, Simon and Witten (2014). It takes the gaps for the
+    truth, adds normal errors, and averages the error of whichever model then wins.
     """
-    errors = _standard_draws(_covariance_of_gaps(paired)) * _if_tied(paired[0], winner_error)
+    errors = _errors_of_gaps(paired, winner_error)
     winners = (gaps + errors).argmin(axis=1)
     return max(0.0, -float(errors[np.arange(_DRAWS), winners].mean()))
 
@@ -80,6 +97,12 @@ def level_for_others(*, contending: int, others: int, level: float) -> float:
     """
     left = 1 - level if contending == 1 else (1 - _CONTENDERS_SHARE) * (1 - level)
     return 1 - left / max(1, contending * others)
+
+
+def _errors_of_gaps(paired: Floats, winner_error: float) -> Floats:
+    """Draws of each model's error minus the first's. What they all share decides nothing."""
+    paired = np.where(paired > _TWINS * winner_error, paired, 0)
+    return _standard_draws(_covariance_of_gaps(paired)) * _if_tied(paired[0], winner_error)
 
 
 def _if_tied(gap_errors: Floats, winner_error: float) -> Floats:

@@ -47,6 +47,10 @@ class Source(ABC):
         """Its usual spread, and then any other that the data leave plausible."""
 
     @abstractmethod
+    def variance_of_estimate(self, conditions: Conditions) -> float:
+        """The part of that spread which is in the estimate, and not in its estimand."""
+
+    @abstractmethod
     def __sub__(self, other: Self) -> Self:
         """For the difference between two estimates from the same rows."""
 
@@ -70,6 +74,15 @@ class Scores:
         """The usual spread from all the sources together, and then any others."""
         by_source = [source.spreads(self.conditions) for source in self.sources]
         return [_combined(parts) for parts in itertools.product(*by_source)]
+
+    def error_of_estimate(self) -> float:
+        """The standard error without the estimand's own variation, such as the future's."""
+        parts = [source.variance_of_estimate(self.conditions) for source in self.sources]
+        return math.sqrt(sum(parts))
+
+    def as_if_stable(self) -> Self:
+        """The same with no allowance for shared training rows."""
+        return replace(self, conditions=replace(self.conditions, most_instability=0.0))
 
 
 def _combined(parts: Sequence[Spread]) -> Spread:

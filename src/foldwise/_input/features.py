@@ -9,6 +9,7 @@ import pandas as pd
 from foldwise._input.arguments import Column, Flags
 from foldwise._input.columns import column_title, first_rows, is_text
 from foldwise._input.labels import refuse_respelled
+from foldwise._input.thousands import refuse_misread_thousands
 
 # What a number may be dressed in, besides spaces and a currency's sign: (1'234.5) or −12%.
 _NUMBER_MARKS = ".,'’()%−"
@@ -17,7 +18,8 @@ _DECIMAL_WITH_UNIT = r"[-+−]?\d+[.,]\d+\s?[^\W\d]+"
 
 
 def check_feature(feature: Column) -> None:
-    """Refuse text of which an encoder would silently make false categories."""
+    """Refuse misread numbers, and text of which an encoder would make false categories."""
+    refuse_misread_thousands(feature)
     if not is_text(feature):
         return
     text = feature.map(lambda value: value.strip() if isinstance(value, str) else None)

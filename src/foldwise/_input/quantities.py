@@ -7,6 +7,7 @@ import pandas as pd
 
 from foldwise._input.arguments import Array, Column, Floats
 from foldwise._input.columns import column_title, first_rows, is_text, refuse_missing
+from foldwise._input.thousands import refuse_misread_thousands
 
 # 1.712 is under two in Britain, and over a thousand in Germany.
 _AMBIGUOUS_POINT = r"-?[1-9]\d{0,2}\.\d{3}"
@@ -44,6 +45,7 @@ def read_weights(name: str, values: Any, index: pd.Index | None) -> Floats:
 def read_quantities(column: Column, advice: str = "") -> Column:
     """`read_numbers` for a column of a table, whose text may have come from a file."""
     values = read_numbers(column_title(column), column.to_numpy(), column.index, advice)
+    refuse_misread_thousands(column)
     if is_text(column):
         _refuse_ambiguous_points(column)
     return pd.Series(values, column.index, name=column.name)

@@ -1,70 +1,78 @@
-"""Signs that a file was mistyped or misread. They are too uncertain to be errors."""
+"""Signs that a file was mistyped. In a feature they get advice, since the figure holds."""
 
+import re
+import unicodedata
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import pandas as pd
 
 from foldwise._advice import Caution
 from foldwise._input.arguments import Column
-from foldwise._input.columns import is_blank, is_text
+from foldwise._input.columns import column_title, first_rows, is_blank, is_text
 from foldwise._input.features import holds_categories
 
 # A value in this many rows is taken for a real category.
 _COMMON = 5
-_MOST_CATEGORIES = 100
+_TAG = re.compile(r"</?[a-z]+ ?/?>")
+# Punctuation that may be part of a name, as in A-, A* and C#.
+_SIGNS = "-*#%"
 
 
-def likely_slips(columns: pd.DataFrame) -> Iterator[Caution]:
-    """Warn of an empty column, thousands read as decimals, and a category with a stray mark."""
-    for name, column in columns.items():
-        if is_blank(column).all():
+@dataclass(frozen=True, kw_only=True)
+class Slip:
+    """A value that occurs once, and is a common category with a mark added."""
+
+    typed: str
+    meant: str
+
+
+def likely_slips(features: pd.DataFrame) -> Iterator[Caution]:
+    """Warn of an empty feature, and of a category with a stray mark."""
+    for name, feature in features.items():
+        if is_blank(feature).all():
             yield Caution(
                 "empty_feature",
                 f"The feature “{name}” is empty in every row, so the model learns nothing from "
                 "it. Check the file, or leave it out.",
             )
-        elif column.dtype == float:
-            yield from _thousands_read_as_decimals(column)
-        elif is_text(column):
-            yield from _stray_mark(column)
+        elif slip := _stray_mark(feature):
+            yield Caution(
+                "stray_mark",
+                f"“{name}” is {slip.typed!r} in just one row. If that is a slip for "
+                f"{slip.meant!r}, correct it.",
+            )
 
 
-def _thousands_read_as_decimals(column: Column) -> Iterator[Caution]:
-    """A file with 950 and 1.712 gives whole hundreds beside small numbers of three decimals."""
-    values = column.to_numpy()
-    large = values[values >= 100]
-    small = values[values < 100]
-    if len(large) == 0 or len(small) == 0:
-        return
-    whole_hundreds = large.max() < 1000 and (large % 1 == 0).all()
-    three_decimals = (small.round(3) == small).all() and (small.round(2) != small).any()
-    if whole_hundreds and three_decimals and small.min() >= 1:
-        yield Caution(
-            "thousands",
-            f"“{column.name}” mixes values such as {small.max():.3f} and {large.min():.0f}. If "
-            "the point marks thousands, read the file with thousands='.'.",
+def refuse_stray_class(target: Column) -> None:
+    """One such row would count as much as a real class, in any average over the classes."""
+    if slip := _stray_mark(target):
+        row = first_rows((target.astype(str) == slip.typed).to_numpy(), target.index)
+        raise ValueError(
+            f"{column_title(target)} is {slip.typed!r} just once, {row}, which would be a "
+            f"class of its own. If it is a slip for {slip.meant!r}, correct it. If it is a "
+            "class, use .astype('category')."
         )
 
 
-def _stray_mark(column: Column) -> Iterator[Caution]:
-    """The first value that occurs once, and is a common category with a mark added."""
+def _stray_mark(column: Column) -> Slip | None:
+    if not is_text(column):
+        return None
     labels = column.dropna().astype(str)
     if not holds_categories(labels):
-        return
+        return None
     counts = labels.value_counts().sort_index()
-    common = [label for label in counts.index[counts >= _COMMON] if len(label) > 2]
-    for slip in counts.index[counts == 1]:
-        for label in common[:_MOST_CATEGORIES]:
-            if _is_marked_copy(slip, label):
-                yield Caution(
-                    "stray_mark",
-                    f"“{column.name}” is {slip!r} in just one row. If that is a slip for "
-                    f"{label!r}, correct it.",
-                )
-                return
+    common = set(counts.index[counts >= _COMMON])
+    for typed in counts.index[counts == 1]:
+        bare = _without_marks(typed)
+        # Outer spaces alone are refused elsewhere, with other spellings of one label.
+        if bare and bare in common and bare != typed.strip():
+            return Slip(typed=typed, meant=bare)
+    return None
 
 
-def _is_marked_copy(longer: str, label: str) -> bool:
-    """Whether it is `label` with punctuation or markup around it, and not a longer word."""
-    _, found, after = longer.partition(label)
-    return bool(found) and not after[:1].isalnum() and not after.startswith((" ", "-"))
+def _without_marks(text: str) -> str:
+    """Drop any markup, and the punctuation and spaces at either end."""
+    text = _TAG.sub("", text)
+    marks = {c for c in text if unicodedata.category(c)[0] in "PZ" and c not in _SIGNS}
+    return text.strip("".join(marks))

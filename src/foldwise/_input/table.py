@@ -14,7 +14,7 @@ from foldwise._input.frames import as_plain_pandas
 from foldwise._input.headings import Headings, as_names
 from foldwise._input.labels import ONE_GROUPING, group_codes, read_labels, refuse_rounded_ids
 from foldwise._input.quantities import read_quantities, read_weights
-from foldwise._input.slips import likely_slips
+from foldwise._input.slips import likely_slips, refuse_stray_class
 from foldwise._input.times import read_table_times
 
 
@@ -93,6 +93,7 @@ def read_table(
         y = read_quantities(y, " For class labels, use a classifier.")
     else:
         refuse_missing(column_title(y), y.to_numpy(dtype=object), y.index)
+        refuse_stray_class(y)
     for column in columns:
         check_feature(column)
 
@@ -100,10 +101,11 @@ def read_table(
     if source.empty.any():
         dropped = f"{source.empty.sum():,} wholly empty row(s) were dropped."
         cautions.append(Caution("empty_rows", dropped))
-    cautions.extend(likely_slips(pd.concat([*columns, y], axis=1)))
+    # The copy joins the columns in blocks, which are quick to slice.
+    X = pd.concat(columns, axis=1).copy()
+    cautions.extend(likely_slips(X))
     return Table(
-        # The copy joins the columns in blocks, which are quick to slice.
-        X=pd.concat(columns, axis=1).copy(),
+        X=X,
         y=y,
         coords=None if coords is None else _read_coords(source, coords),
         groups=None if group is None else _read_groups(source, group),

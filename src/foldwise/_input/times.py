@@ -7,6 +7,7 @@ from foldwise._input.arguments import Column
 from foldwise._input.columns import column_title, first_rows, is_text, refuse_missing
 from foldwise._input.date_numbers import refuse_misread_dates, unpack_dates
 from foldwise._input.date_text import TimeText, parse_times
+from foldwise._input.thousands import refuse_misread_thousands
 
 
 def read_times(name: str, column: Column) -> pd.Index:
@@ -39,6 +40,7 @@ def read_table_times(column: Column) -> pd.Index:
         column = column.astype("int64")  # An empty row turns integers into floats.
     if column.dtype.kind in "if":
         refuse_misread_dates(column)
+        refuse_misread_thousands(column)
     if getattr(column.dtype, "ordered", False):
         times = _read_ordered_categories(column)
     else:

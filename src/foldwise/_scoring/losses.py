@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from foldwise._input.arguments import Array, Floats, Positions
+from foldwise._scoring import measure
 from foldwise._scoring.measure import MOST_CLASSES_KEPT, Bounds, Measure, Needs, name_of
 from foldwise._scoring.metrics import names_a_metric
 
@@ -138,6 +139,7 @@ ABSOLUTE = Loss(
 )
 ZERO_ONE = Loss(
     name="zero_one",
+    by_guessing=measure.wrong_by_guessing,
     label="error rate",
     per_row=_is_wrong,
     needs=Needs.CLASSES,

@@ -1,6 +1,7 @@
 """What losses and metrics have in common: all that other code may need to know about one."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
@@ -54,8 +55,27 @@ class Measure:
     is_proportion: bool = False
     """Whether it behaves like a share of successes, and so suits Wilson's interval."""
     shown_as_percentage: bool = False
+    by_guessing: Callable[[int], float] | None = None
+    """Its value for a model that guesses among so many classes, if that number settles it."""
     scorings: tuple[str, ...] = ()
     """scikit-learn's scorings that rank models as it does or nearly so, the closest first."""
+
+
+def right_by_guessing(classes: int) -> float:
+    return 1 / classes
+
+
+def wrong_by_guessing(classes: int) -> float:
+    return 1 - 1 / classes
+
+
+def ranked_by_guessing(classes: int) -> float:
+    return 0.5
+
+
+def agreed_by_guessing(classes: int) -> float:
+    """For a correlation, or another measure of agreement beyond chance."""
+    return 0.0
 
 
 def name_of(function: object) -> str | None:

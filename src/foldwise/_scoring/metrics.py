@@ -10,9 +10,9 @@ import numpy as np
 from sklearn import metrics
 
 from foldwise._input.arguments import Array, Floats
-from foldwise._scoring import influence
+from foldwise._scoring import influence, measure
 from foldwise._scoring.measure import Bounds, Measure, Needs, name_of
-from foldwise._scoring.scorers import Scorer, read_scorer, takes_an_estimator
+from foldwise._scoring.scorers import RowLosses, Scorer, read_scorer, takes_an_estimator
 
 MetricLike: TypeAlias = str | Callable[..., float]
 
@@ -25,7 +25,7 @@ class Metric(Measure):
     """A function of ``(y, prediction)``, and of ``sample_weight`` if the rows have weights.
     For a metric of two classes, `y` is 1 for the positive class and 0 for the other."""
     influence_values: influence.InfluenceFunction | None = None
-    """Without a formula for them, an audit finds them by leaving rows out."""
+    """Without a formula for them, an audit finds them by resampling."""
     divides_by_predicted_positives: bool = False
     """Whether it rests on few rows when the model seldom predicts the positive class."""
 
@@ -38,6 +38,12 @@ class Metric(Measure):
     """Whether such a function can be told the positive class."""
     pos_label: Any = None
     """The positive class, if the scorer names one."""
+    row_losses: RowLosses | None = None
+    """If it is made of these, an audit treats it as it does any other loss."""
+    scores_columns: bool = False
+    """Whether the function takes ``multioutput="raw_values"``, and many columns at once."""
+    is_worst_case: bool = False
+    """Whether it is the largest error, which can only grow as more rows are met."""
 
     @property
     def needs_classes(self) -> bool:
@@ -74,6 +80,7 @@ def _r2(y: Array, predictions: Array, sample_weight: Floats | None = None) -> fl
 _BUILT_IN = (
     Metric(
         name="auc",
+        by_guessing=measure.ranked_by_guessing,
         label="AUC",
         function=partial(_one_against_the_rest, metrics.roc_auc_score),
         influence_values=partial(influence.one_against_the_rest, influence.of_auc),
@@ -233,6 +240,11 @@ def _of_scorer(scorer: Scorer) -> Metric:
         takes_labels=scorer.needs is not Needs.ANYTHING,
         takes_pos_label=scorer.takes_pos_label,
         pos_label=pos_label,
+        influence_values=influence.of_r2 if scorer.function is metrics.r2_score else None,
+        by_guessing=scorer.by_guessing,
+        row_losses=scorer.row_losses,
+        scores_columns=scorer.scores_columns,
+        is_worst_case=scorer.function is metrics.max_error,
     )
 
 

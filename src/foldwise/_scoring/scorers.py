@@ -11,6 +11,8 @@ from typing import Any
 
 from sklearn import metrics
 
+from foldwise._input.arguments import Array, Floats
+from foldwise._scoring import measure
 from foldwise._scoring.measure import Bounds, Needs
 
 _SHARES = (
@@ -28,6 +30,23 @@ _SHARES = (
 # With these options, a function that is otherwise a share has another range.
 _RESCALING_OPTIONS = {"adjusted", "normalize"}
 _CORRELATIONS = (metrics.cohen_kappa_score, metrics.matthews_corrcoef)
+_BY_GUESSING = {
+    metrics.accuracy_score: measure.right_by_guessing,
+    metrics.balanced_accuracy_score: measure.right_by_guessing,
+    metrics.cohen_kappa_score: measure.agreed_by_guessing,
+    metrics.matthews_corrcoef: measure.agreed_by_guessing,
+    metrics.roc_auc_score: measure.ranked_by_guessing,
+    metrics.zero_one_loss: measure.wrong_by_guessing,
+}
+# Each is a mean of the rows' losses, or the root of one.
+_MEANS = (
+    metrics.mean_absolute_error,
+    metrics.mean_absolute_percentage_error,
+    metrics.mean_pinball_loss,
+    metrics.mean_squared_error,
+    metrics.mean_squared_log_error,
+)
+_ROOTS_OF_MEANS = (metrics.root_mean_squared_error, metrics.root_mean_squared_log_error)
 _NEEDS_BY_METHOD = {
     "predict": Needs.ANSWERS,
     "predict_proba": Needs.PROBABILITIES,
@@ -40,6 +59,19 @@ _NEEDS_BY_ARGUMENT = {
     "y_prob": Needs.PROBABILITIES,
     "pred_decision": Needs.MARGINS,
 }
+
+
+@dataclass(frozen=True, kw_only=True)
+class RowLosses:
+    """The losses of which one of scikit-learn's functions is the mean, or the mean's root."""
+
+    function: Callable[..., Any]
+    is_root: bool
+
+    def of(self, y: Array, predictions: Array) -> Floats:
+        """Each row is passed as an output of its own, so that one call scores them all."""
+        scores: Floats = self.function(y[None], predictions[None], multioutput="raw_values")
+        return scores**2 if self.is_root else scores
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,6 +98,28 @@ class Scorer:
         if _is_stock(self.function) and _is_named_as_a_loss(self.function):
             return Bounds(low=0.0)
         return Bounds()
+
+    @property
+    def by_guessing(self) -> Callable[[int], float] | None:
+        """Its value for a model that guesses among so many classes, as far as that is known."""
+        if not _is_stock(self.function) or _RESCALING_OPTIONS & set(self.options):
+            return None
+        return _BY_GUESSING.get(self.function)
+
+    @property
+    def row_losses(self) -> RowLosses | None:
+        """None unless it is known to be made of a loss for each row."""
+        if self.function not in (*_MEANS, *_ROOTS_OF_MEANS) or not self.lower_is_better:
+            return None
+        return RowLosses(
+            function=functools.partial(self.function, **self.options),
+            is_root=self.function in _ROOTS_OF_MEANS,
+        )
+
+    @property
+    def scores_columns(self) -> bool:
+        """Whether one call can score many columns of predictions."""
+        return _is_stock(self.function) and "multioutput" in _arguments(self.function)
 
     @property
     def takes_pos_label(self) -> bool:

@@ -1,6 +1,6 @@
 """Confidence intervals for what cross-validation estimates.
 
-Each names its target, and says when it is too narrow. None is clipped to the range of the
+Each names its estimand, and says when it is too narrow. None is clipped to the range of the
 loss. For an RMSE, take the roots of the mean squared error's ends, clipped at zero.
 """
 

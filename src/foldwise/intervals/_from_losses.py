@@ -68,7 +68,7 @@ def wald(losses: Values, *, folds: Any = None, level: float = 0.95) -> Interval:
     >>> import foldwise as fw
     >>> fw.intervals.wald([0, 1, 0, 0, 1, 0, 0, 0, 1, 0])
     0.3, 95% interval 0.01597 to 0.584 (Wald)
-    Target: the mean risk of the fold models.
+    Estimand: the mean risk of the fold models.
     """
     values = read_losses("losses", losses)
     if folds is None:
@@ -126,7 +126,7 @@ def cluster(losses: Values, groups: Any, *, level: float = 0.95) -> Interval:
     >>> import foldwise as fw
     >>> fw.intervals.cluster([1, 2, 3, 7, 9, 2], groups=list("aaabbc"), level=0.5)
     4, 50% interval 2.3 to 5.7 (cluster-robust)
-    Target: the mean risk of the fold models on new groups.
+    Estimand: the mean risk of the fold models on new groups.
     """
     values = read_losses("losses", losses)
     codes = read_groups(groups, losses)
@@ -191,7 +191,7 @@ def hac(
     >>> import foldwise as fw
     >>> fw.intervals.hac([1, 1, 2, 4, 5, 4, 2, 1])
     2.5, 95% interval 1.196 to 3.804 (Newey–West, 2 lags)
-    Target: the expected loss of the forecasting scheme over the period tested.
+    Estimand: the expected loss of the forecasting scheme over the period tested.
     """
     ranks = read_time_ranks(times, losses)
     series = block_scores(read_losses("losses", losses), ranks)

@@ -38,7 +38,7 @@ def partition(repeat_scores: Values, *, level: float = 0.95) -> Interval:
     >>> import foldwise as fw
     >>> fw.intervals.partition([1.02, 1.05, 0.99, 1.06])
     1.03, 95% interval 0.9797 to 1.08 (partition interval)
-    Target: the mean score over partitions of this data set, which is not a risk.
+    Estimand: the mean score over partitions of this data set, which is not a risk.
     """
     given = repeat_scores.repeat_scores if isinstance(repeat_scores, Run) else repeat_scores
     scores = read_scores("repeat_scores", given)
@@ -84,7 +84,7 @@ def fold_t(scores: Values, *, level: float = 0.95) -> Interval:
     >>> import foldwise as fw
     >>> fw.intervals.fold_t([0.20, 0.25, 0.30, 0.35, 0.40])
     0.3, 95% interval 0.2018 to 0.3982 (fold t)
-    Target: the expected risk at the folds' training size.
+    Estimand: the expected risk at the folds' training size.
     """
     table = read_scores("scores", scores)
     repeats, folds = table.shape
@@ -146,7 +146,7 @@ def corrected_t(
     >>> import foldwise as fw
     >>> fw.intervals.corrected_t([0.20, 0.25, 0.30, 0.35, 0.40], n_train=80, n_test=20)
     0.3, 95% interval 0.1528 to 0.4472 (corrected t)
-    Target: the expected risk at the splits' training size.
+    Estimand: the expected risk at the splits' training size.
     """
     table = read_scores("scores", scores)
     n_train, n_test = read_split_sizes(n_train, n_test, scores)

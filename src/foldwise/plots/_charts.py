@@ -246,7 +246,7 @@ def intervals(
     style: Style = RANDOM,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw intervals side by side, grey and crossed where they miss their target.
+    """Draw intervals side by side, grey and crossed where they miss their estimand.
 
     Parameters
     ----------
@@ -255,7 +255,7 @@ def intervals(
     high : array-like
         Each interval's upper end.
     covers : array-like of bool
-        Whether each covers its target.
+        Whether each covers its estimand.
     style : Style, default RANDOM
         The colour and marker of those that do.
     ax : matplotlib.axes.Axes, optional

@@ -262,6 +262,51 @@ def test_the_confusion_matrix_counts_each_row_once_at_the_audits_threshold():
         report.plot(curve="residuals")
 
 
+def test_a_series_divides_the_rows_as_the_same_column_would():
+    frame = FRAME.sample(frac=1, random_state=0)
+    bands = pd.qcut(frame.dose, 3).rename("band")
+    expected = audit(frame.assign(band=bands)).by("band")
+    report = audit(frame)
+    for series in (bands, bands.sort_index()):
+        pd.testing.assert_frame_equal(report.by(series), expected)
+    with pytest.raises(ValueError, match="each index label"):
+        report.by(bands.iloc[1:])
+
+
+def drawn(report, curve):
+    ax = report.plot(curve=curve)
+    plt.close(ax.figure)
+    return [line.get_xydata().tolist() for line in ax.lines]
+
+
+@pytest.mark.parametrize("curve", ["roc", "precision_recall", "calibration"])
+@pytest.mark.parametrize("classes", [2, 3])
+def test_an_error_rates_curves_are_those_of_its_probabilities(curve, classes):
+    frame = FRAME.assign(ill=pd.qcut(FRAME.pressure, classes, labels=False))
+    errors = classified(frame, metric=None)
+    brier = classified(frame, metric=None, loss="brier")
+    expected = drawn(brier, curve)
+    assert len(expected) == (curve == "calibration") + (1 if classes == 2 else 3)
+    for report in (errors, brier.with_metric("zero_one"), pickle.loads(pickle.dumps(errors))):
+        assert drawn(report, curve) == expected
+
+
+def test_a_curve_names_its_class_as_plain_text():
+    frame = FRAME.assign(ill=np.where(FRAME.dose > 15, "$5 to $^9", "less"))
+    ax = classified(frame, metric=None).plot(curve="roc")
+    ax.figure.canvas.draw()
+    assert "class “$5 to $^9”" in ax.get_legend().get_texts()[0].get_text()
+
+
+@pytest.mark.parametrize("curve", ["roc", "precision_recall", "calibration"])
+def test_a_curve_that_cannot_be_drawn_says_what_it_needs(curve):
+    with pytest.raises(ValueError, match="For a quantity, use curve='residuals'"):
+        audit(FRAME).plot(curve=curve)
+    three = FRAME.assign(ill=pd.qcut(FRAME.pressure, 3, labels=False))
+    with pytest.raises(ValueError, match=r"needs (scores|probabilities).*predict_proba"):
+        classified(three, LinearSVC(), metric=None).plot(curve=curve)
+
+
 def band_of(report):
     corners = report.plot(curve="calibration").collections[0].get_paths()[0].vertices
     return pd.DataFrame(corners).groupby(0)[1].agg(["min", "max"]).to_numpy()

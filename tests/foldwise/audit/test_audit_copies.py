@@ -145,6 +145,24 @@ def test_features_that_follow_from_one_another_make_no_copies():
     assert "copies" not in audit(frame, features=["dose", "cost", "log"], **ROWS).sentence
 
 
+def rounded_prices(rng, n):
+    """Independent rows of four columns that nearly agree, as a day's prices do."""
+    values = rng.uniform(0, 30, (n, 1)) + rng.normal(0, 0.3, (n, 4))
+    return pd.DataFrame(values.round() / 10, columns=["open", "low", "high", "close"])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_rounded_columns_that_move_together_make_no_copies(seed):
+    rng = np.random.default_rng(seed)
+    sample, fresh = rounded_prices(rng, 600), rounded_prices(rng, 5000)
+    features = ["open", "low", "high"]
+    model = KNeighborsRegressor()
+    report = audit(sample, model, target="close", features=features, **ROWS)
+    errors = fresh.close - model.fit(sample[features], sample.close).predict(fresh[features])
+    assert "copies" not in report.sentence
+    assert report.estimate == pytest.approx(np.sqrt(np.mean(errors**2)), rel=0.15)
+
+
 def test_real_rows_agree_by_chance_until_they_are_copied():
     def sentence(frame, target, features):
         options = {"target": target, "features": features, "predict": "same_population"}

@@ -20,6 +20,7 @@ from sklearn.model_selection import (
     cross_val_predict,
 )
 from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsRegressor
 from sklearn.svm import SVC
 
 import foldwise as fw
@@ -123,16 +124,67 @@ def test_a_baseline_of_ones_own_is_fitted_to_the_features():
 
 
 @pytest.mark.parametrize("predict", QUESTIONS)
-def test_the_baseline_meets_the_models_own_splits(predict):
+def test_the_baseline_meets_the_models_own_splits_whole_and_thinned(predict):
     frame, rivals = visits(times=5), []
     seen = watched(frame, predict=predict, baseline=spy(frame, rivals))
     ours, theirs = (
         [(list(train.index), list(test.index)) for train, test in pairs]
-        for pairs in (seen.matching, rivals)
+        for pairs in (seen.matching + seen.thinned, rivals)
     )
     assert ours == theirs
     assert seen.report.gain.estimate == 0
     assert "no_gain" in kinds(seen.report)
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("predict", ["same_population", "new_groups"])
+@pytest.mark.parametrize("baseline", [None, DummyClassifier(strategy="most_frequent")])
+def test_among_tied_classes_the_commonest_is_no_worse_than_a_guess(classes, predict, baseline):
+    frame = visits(patients=12, times=5)
+    frame["kind"] = pd.factorize(frame.patient)[0] % classes
+    options = {"target": "kind", "predict": predict, "baseline": baseline}
+    report = audit(frame, GaussianNB(), **options)
+    assert report.baseline == pytest.approx(1 - 1 / classes)
+    again = audit(frame, GaussianNB(), loss="brier", **options).with_metric("zero_one")
+    assert again.baseline == pytest.approx(1 - 1 / classes)
+
+
+def test_among_many_tied_classes_noise_is_seldom_called_worse_than_the_commonest():
+    question = {"target": "y", "features": ["x"], "predict": "same_population"}
+    worse = []
+    for rng in np.random.default_rng(0).spawn(30):
+        frame = pd.DataFrame({"x": rng.normal(size=200), "y": rng.integers(25, size=200)})
+        guesser = DummyClassifier(strategy="uniform")
+        worse.append(fw.audit(guesser, frame, rng=rng, **question).gain.high < 0)
+    assert sum(worse) <= 1
+
+
+def test_the_commonest_class_of_a_forecast_knows_only_the_past():
+    frame = visits(patients=4, times=20)
+    frame["late"] = frame.visit.rank(method="dense") > 10
+    question = {"predict": "future", "time": "visit", "baseline": DummyClassifier()}
+    assert audit(frame, GaussianNB(), target="late", **question).baseline == 1
+
+
+def test_the_gain_over_an_unstable_baseline_covers():
+    """Least squares on 36 rows is far worse than on 40, and its losses are dependent."""
+    world = fw.scenarios.GaussianLinear(n=40, p=22)
+    question = {"target": "y", "features": range(22), "predict": "same_population"}
+    ridge, line = Ridge(20), LinearRegression()
+    covered = []
+    for rng in np.random.default_rng(0).spawn(60):
+        data = world.draw(rng)
+        frame = pd.DataFrame(data.X).assign(y=data.y)
+        report = fw.audit(ridge, frame, baseline=line, rng=rng, **question)
+        ours, theirs = (world.risk(m.fit(data.X, data.y)) ** 0.5 for m in (ridge, line))
+        covered.append(report.gain.covers(theirs - ours))
+    assert np.mean(covered) >= 0.85
+
+
+def test_a_model_that_is_its_own_baseline_has_no_gain_from_more_rows():
+    frame = visits(patients=30)
+    report = audit(frame, KNeighborsRegressor(1), baseline=KNeighborsRegressor(1), **ROWS)
+    assert (report.gain.low, report.gain.high) == pytest.approx((0, 0))
 
 
 def test_the_gains_interval_is_the_paired_t():
@@ -177,7 +229,7 @@ def test_a_low_error_rate_on_a_rare_class_is_no_gain_unless_there_is_a_signal(si
     assert "percentage points" in report.sentence
 
 
-def test_a_gain_that_may_be_luck_is_warned_of():
+def test_a_gain_that_may_be_chance_is_warned_of():
     # Predicting 1 and not 0 gains 1 on 51 rows, and loses 1 on the other 49.
     frame = (
         visits(patients=10, times=10)
@@ -266,3 +318,21 @@ def test_a_large_table_tries_few_constants_on_every_row_and_finds_the_quantile(w
     assert sizes.count(9000) <= 6 * report.run.fold_scores.size
     expected = np.average(pinball(y, best), weights=frame.w)
     assert report.baseline == pytest.approx(expected, rel=0.005)
+
+
+@pytest.mark.parametrize("columns", [52, 59, 66])
+def test_the_gain_over_least_squares_on_a_wide_table_is_covered(columns):
+    slopes = np.full(columns, columns**-0.5)
+    covered = []
+    for rng in np.random.default_rng(0).spawn(10):
+        X = pd.DataFrame(rng.normal(size=(60, columns))).add_prefix("x")
+        y = X @ slopes + rng.normal(size=60)
+        model, baseline = Ridge(columns).fit(X, y), LinearRegression().fit(X, y)
+        own, rivals = (
+            np.sqrt(1 + np.sum((fit.coef_ - slopes) ** 2) + fit.intercept_**2)
+            for fit in (model, baseline)
+        )
+        question = {"target": "y", "features": list(X), "predict": "same_population"}
+        report = fw.audit(model, X.assign(y=y), **question, baseline=baseline, rng=rng)
+        covered.append(report.gain.covers(rivals - own))
+    assert sum(covered) >= 9

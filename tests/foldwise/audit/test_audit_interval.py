@@ -54,12 +54,12 @@ def test_unequal_groups_get_the_jackknifes_standard_error():
     assert audit(frame, ZERO, loss="absolute").interval.se == pytest.approx(expected)
 
 
-def test_five_positions_of_the_grid_count_as_one_run_of_the_corrected_t():
+def test_five_positions_of_the_grid_count_as_one_run_and_the_new_region_as_two_folds():
     report = audit(CENTRED, ZERO, loss="absolute", **PLACES, buffer=0)
     losses, mean = report.run.losses, CENTRED.pressure.abs().mean()
     # A fold's distance from the mean counts in proportion to its size; the average is 20 rows.
     scores = (losses.loss - mean).groupby([losses.repeat, losses.fold]).sum() / 20
-    se = np.sqrt((1 / 10 + 1 / 9) * scores.var())
+    se = np.sqrt((1 / 10 + 1 / 9 + 1 / 2) * scores.var())
     assert ends(report) == pytest.approx(on_the_log_scale(mean, se, 9))
 
 

@@ -60,7 +60,7 @@ def test_it_is_what_was_known_before_the_gap(seed, gap, grouped):
     ("options", "score"),
     [
         ({"loss": "absolute"}, metrics.mean_absolute_error),
-        ({"metric": "r2"}, metrics.r2_score),
+        ({"metric": "mse"}, metrics.mean_squared_error),
         ({"metric": metrics.median_absolute_error}, metrics.median_absolute_error),
         ({"loss": lambda y, p: abs(y - p)}, metrics.mean_absolute_error),
     ],

@@ -218,8 +218,6 @@ def test_the_curves_are_of_the_held_out_scores():
     assert (np.diff(predicted) > 0).all()
     with pytest.raises(ValueError, match="curve must be one of"):
         report.plot(curve="lift")
-    with pytest.raises(ValueError, match="loss='log' or 'brier'"):
-        given(metric=None).plot(curve="roc")
 
 
 @pytest.mark.parametrize(

@@ -162,6 +162,16 @@ def test_the_estimate_pools_five_grids_that_each_test_every_row():
     assert report.estimate == pytest.approx(np.sqrt(losses.loss.mean()))
 
 
+def test_the_interval_for_squares_adds_a_new_region_to_the_corrected_t():
+    report = audit(survey(clustered=False), **PLACES, block_size=20, loss="absolute")
+    losses = report.run.losses
+    excess = (losses.loss - losses.loss.mean()).groupby([losses.repeat, losses.fold]).sum()
+    scores = excess * len(excess) / len(losses)
+    # Ten folds, and a region as large as two of them.
+    assert report.interval.se**2 == pytest.approx((1 / 10 + 1 / 9 + 1 / 2) * scores.var())
+    assert "a fifth as large as the survey" in report.sentence
+
+
 def on_the_grid(frame, **options):
     return audit(frame, KNeighborsRegressor(1), features=COORDS, **PLACES, **options)
 
@@ -176,7 +186,7 @@ def test_an_outlying_point_does_not_move_the_squares(options):
         reports.append(on_the_grid(frame, **options))
     near, far = (report.run.losses.query(f"row != {row}") for report in reports)
     pd.testing.assert_frame_equal(near, far)
-    side = re.search(r"squares of side (\S+)", reports[1].sentence)[1]
+    side = re.search(r"squares of side (\S+),", reports[1].sentence)[1]
     assert float(side) == pytest.approx(100 / 5, rel=0.05)
 
 

@@ -125,7 +125,7 @@ def test_squares_that_are_too_small_or_not_square():
         )
         assert (" km " in named.sentence) == (name in ("site_lat", "decimalLatitude"))
     metres = frame.assign(east=frame.east * 2000, north=frame.north * 2000)
-    assert "side 20,000 " in audit(metres, **spatial, block_size=20_000).sentence
+    assert "side 20,000, " in audit(metres, **spatial, block_size=20_000).sentence
 
 
 def test_structure_that_the_split_ignores():

@@ -21,6 +21,9 @@ def along(times, **spans):
         (pd.period_range("2024", periods=96, freq="15min"), int, "a gap of 4"),
         (pd.bdate_range("2024", periods=96), BDay, "a gap of 4 working days"),
         (BERLIN, "{} days".format, "a gap of 4 days"),
+        (BERLIN, "{}D".format, "a gap of 4 days"),
+        (pd.date_range("2024", periods=96), "P{}D".format, "a gap of 4 days"),
+        (pd.date_range("2024", periods=96, freq="h"), "{}h".format, "a gap of 4 hours"),
         (BERLIN.astype(str), "{} days".format, "a gap of 4 days"),
     ],
 )

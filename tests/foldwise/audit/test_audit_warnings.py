@@ -7,11 +7,16 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.dummy import DummyClassifier, DummyRegressor
-from sklearn.ensemble import BaggingRegressor, GradientBoostingRegressor
+from sklearn.ensemble import (
+    BaggingRegressor,
+    GradientBoostingRegressor,
+    HistGradientBoostingRegressor,
+)
 from sklearn.linear_model import RidgeCV
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.pipeline import make_pipeline
 
 import foldwise as fw
@@ -48,7 +53,6 @@ CAUSES = {
     "empty_feature": FEW
     | changed(FEW["frame"], clinic="")
     | {"features": ["clinic"], "model": ZERO},
-    "thousands": feature(np.where(CLEAN.cost < 1000, CLEAN.cost, CLEAN.cost / 1000)),
     "stray_mark": feature(np.where(ROW == 0, "North.", "North"), model=ZERO),
     "no_gain": {"model": DummyRegressor()},
     "inner_split": FEW | {"model": BaggingRegressor(RidgeCV(), n_estimators=1)},
@@ -103,6 +107,54 @@ def test_warnings_are_plain_text_that_keeps_its_kind(duplicate):
     assert "times_ignored" in kinds(twin)
     assert [duplicate(warning).kind for warning in report.warnings] == kinds(twin)
     assert repr(twin) == repr(report)
+
+
+@pytest.mark.filterwarnings("ignore:One or more of the test scores are non-finite")
+@pytest.mark.parametrize(
+    ("kind", "words"),
+    [("blind_search", "in part for an untuned model"), ("single_rows", "than a shuffle")],
+)
+def test_the_sentence_says_what_changes_the_figures_meaning(kind, words):
+    assert words in audit(**{"frame": CLEAN} | CAUSES[kind]).sentence
+
+
+@pytest.mark.parametrize("unseen", [False, True])
+def test_the_sentence_counts_the_classes_if_one_may_be_a_slip(unseen):
+    answers = np.where(ROW == 0, "yse", np.where(ROW % 2, "yes", "no"))
+    model = DummyClassifier().fit(CLEAN[["dose", "cost"]], answers)
+    report = audit(CLEAN.assign(pressure=answers), model, unseen=unseen)
+    assert "for 3 classes, of which “yse” has fewer than 5 rows" in report.sentence
+
+
+@pytest.mark.parametrize(
+    ("model", "question", "differs"),
+    [
+        (RidgeCV(), {}, True),
+        (make_pipeline(RidgeCV(cv=3)), FUTURE, True),
+        (RidgeCV(cv=3), ROWS, False),
+        (RidgeCV(cv=KFold(3)), {}, False),
+    ],
+)
+def test_the_sentence_says_if_a_plain_fit_would_tune_on_other_folds(model, question, differs):
+    sentence = audit(CLEAN, model, **question).sentence
+    assert ("The folds inside RidgeCV followed the same rule" in sentence) == differs
+
+
+@pytest.mark.parametrize("rows", [10_000, 10_001])
+def test_the_folds_stop_early_just_if_the_final_fit_does(rows):
+    stopped = []
+
+    class Booster(HistGradientBoostingRegressor):
+        def fit(self, X, y):
+            stopped.append(super().fit(X, y).do_early_stopping_)
+            return self
+
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(rows, 2)), columns=["x", "y"])
+    model = make_pipeline(Booster(max_iter=1, max_bins=2, max_depth=1))
+    audit(frame, model, target="y", features=["x"], **ROWS)
+    model.fit(frame[["x"]], frame.y)
+    assert set(stopped) == {rows > 10_000}
+    assert model[-1].early_stopping == "auto"
 
 
 def test_a_report_can_be_pickled_though_its_metric_cannot():

@@ -6,7 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import metrics
 
-from foldwise._inference.influence import ByJackknife, ByRow, influence_by_cell
+from foldwise._inference.influence import (
+    MOST_BUNDLES,
+    ByResampling,
+    ByRow,
+    balanced_halves,
+    influence_by_cell,
+)
 from foldwise._scoring.influence import of_mean
 from foldwise._scoring.metrics import METRICS
 
@@ -53,12 +59,43 @@ def test_one_deletion_from_each_cell_is_the_whole_jackknife(seed):
     assert found == pytest.approx(13 / 14 * (without.mean() - without))
 
 
-@given(seed=SEEDS)
-def test_the_jackknife_of_a_mean_gives_its_influence_values(seed):
-    _, values, weights = rows_with_ties(seed)
-    blocks = np.repeat([0, 1, 2], [2, 5, 7])
-    by_deletion = ByJackknife(
+@given(seed=SEEDS, count=st.integers(2, 50))
+def test_resampling_a_mean_gives_its_influence_values(seed, count):
+    rng = np.random.default_rng(seed)
+    blocks = np.repeat(np.arange(count), rng.integers(1, 6, count))
+    values, weights = rng.uniform(0.5, 3, (2, len(blocks)))
+    resampled = ByResampling(
         lambda rows: np.average(values[rows], weights=weights[rows]), weights
     )
     by_formula = ByRow(of_mean(values, weights))
-    assert by_deletion.totals(blocks) == pytest.approx(by_formula.totals(blocks))
+    assert resampled.totals(blocks) == pytest.approx(by_formula.totals(blocks))
+
+
+def test_every_pair_of_bundles_shares_as_many_halves():
+    halves = balanced_halves(MOST_BUNDLES).astype(int)
+    assert (halves.T @ halves == 14 + 15 * np.eye(MOST_BUNDLES)).all()
+
+
+def test_the_variance_of_a_median_is_steady_and_near_its_true_one():
+    rows = 50
+    ratios = []
+    for values in np.random.default_rng(0).standard_normal((200, rows)):
+        median = ByResampling(
+            lambda kept, values=values: np.median(values[kept]), np.ones(rows)
+        )
+        totals = median.totals(np.arange(rows))
+        ratios.append(totals @ totals / (np.pi / 2 / rows))
+    assert 0.8 < np.median(ratios) < 1.25
+    assert np.mean(np.less(ratios, 0.25)) < 0.05
+
+
+@pytest.mark.parametrize("refusal", [lambda: np.nan, lambda: 1 / 0])
+def test_a_figure_that_needs_most_of_the_rows_gets_the_jackknife(refusal):
+    values = np.random.default_rng(0).standard_normal(20)
+
+    def spread(rows):
+        return values[rows].std() if rows.sum() > 15 else refusal()
+
+    without = np.array([spread(others) for others in ~np.eye(20, dtype=bool)])
+    totals = ByResampling(spread, np.ones(20)).totals(np.arange(20))
+    assert totals == pytest.approx(19 / 20 * (without.mean() - without))

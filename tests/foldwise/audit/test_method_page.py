@@ -1,13 +1,15 @@
-"""The audit agrees with a second implementation, which was written from book/method.md."""
+"""`audit` and `rank` agree with a second implementation, written from book/method.md."""
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import special
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 
-import foldwise as fw
-from tests.foldwise.audit import method_page as page
+from tests.foldwise.audit.method_page.allowances import interval
+from tests.foldwise.audit.method_page.gain import gain
+from tests.foldwise.audit.method_page.influence import influence
+from tests.foldwise.audit.method_page.ranking import ranking
+from tests.foldwise.audit.method_page.spying import audited, ranked
 
 ROWS = {"predict": "same_population"}
 GROUPS = {"predict": "new_groups", "group": "group"}
@@ -15,11 +17,12 @@ SERIES = {"predict": "future", "time": "time"}
 PANEL = SERIES | {"group": "group"}
 NEW_PANEL = PANEL | {"predict": "future_new_groups"}
 PLACES = np.random.default_rng(1).uniform(0, 100, (70, 2))
-MAP = {"predict": "new_places", "coords": ["east", "north"], "at": PLACES}
+AREA = {"predict": "new_places", "coords": ["east", "north"]}
+MAP = AREA | {"at": PLACES}
 WEIGHTED = {"sample_weight": "weight"}
 
 
-def table(n=120, p=2, sizes=None, times=None, tail=None, growth=0, classes=False):
+def table(n=120, p=2, sizes=None, times=None, tail=None, growth=0, classes=False, signal=True):
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(rng.normal(size=(n, p))).add_prefix("x")
     frame["time"] = np.arange(n) % (times or n)
@@ -34,93 +37,14 @@ def table(n=120, p=2, sizes=None, times=None, tail=None, growth=0, classes=False
     if classes:
         frame["y"] = (frame.y > 0.3).astype(int)
         frame["baseline"] = special.expit(frame.baseline)
+    if not signal:
+        frame["x0"] -= frame.groupby("y").x0.transform("mean")
     return frame
-
-
-def spying(figure, seen):
-    """Least squares, which adds its training rows and its predictions to `seen`."""
-
-    class Line(BaseEstimator):
-        def fit(self, X, y, sample_weight=None):
-            root = np.ones(len(y)) if sample_weight is None else np.sqrt(sample_weight)
-            design = np.c_[np.ones(len(X)), X] * root[:, None]
-            self.slopes_ = np.linalg.lstsq(design, np.asarray(y) * root)[0]
-            self.rows_, self.classes_ = X.index, np.array([0, 1])
-            return self
-
-        def line(self, X):
-            predicted = np.c_[np.ones(len(X)), X] @ self.slopes_
-            if not seen or seen[-1][0] is not self.rows_:
-                seen.append((self.rows_, pd.Series(predicted, index=X.index)))
-            return predicted
-
-    class Regressor(RegressorMixin, Line):
-        def predict(self, X):
-            return self.line(X)
-
-    class Classifier(ClassifierMixin, Line):
-        def predict(self, X):
-            return (self.line(X) > 0.5).astype(int)
-
-        def predict_proba(self, X):
-            chance = special.expit(self.line(X) - 0.5)
-            return np.c_[1 - chance, chance]
-
-    return Classifier() if figure in ("error", "auc") else Regressor()
-
-
-def audited(frame, figure, options):
-    """An audit's report, and the page's record of the same fits."""
-    seen, features = [], list(frame.filter(regex="^x"))
-    if figure == "error":
-        frame = frame.assign(baseline=(frame.baseline > 0.5).astype(int))
-    scoring = {"auc": {"metric": "auc", "positive": 1}, "absolute": {"loss": "absolute"}}
-    report = fw.audit(
-        spying(figure, seen),
-        frame,
-        target="y",
-        features=features,
-        baseline="baseline",
-        rng=0,
-        **scoring.get(figure, {}) | options,
-    )
-    if "sample_weight" not in options:
-        frame = frame.assign(weight=1.0)
-    future = options["predict"].startswith("future")
-
-    def run(splits):
-        lines = pd.concat(
-            frame.loc[predicted.index].assign(prediction=predicted, split=split)
-            for split, (_, predicted) in enumerate(splits)
-        )
-        if figure == "error":
-            lines["prediction"] = (lines.prediction > 0.5).astype(int)
-        if figure == "auc":
-            lines["prediction"] = special.expit(lines.prediction - 0.5)
-        return lines.reset_index(names="row")
-
-    shuffled = 0 if options["predict"] == "same_population" else 10
-    repeats = len(report.run.fold_scores)
-    splits = (len(seen) - shuffled) // (repeats + 1)
-    matching = seen[: splits * repeats]
-    by_group = options["predict"].endswith("new_groups")
-    return report, page.Fits(
-        figure=figure,
-        matching=run(matching),
-        first=run(seen[:splits]),
-        thinned=run(seen[-splits:]),
-        random=run(seen[len(matching) : -splits]) if shuffled else None,
-        n=len(frame),
-        p=len(features),
-        a=np.mean([len(train) for train, _ in matching]) / len(frame),
-        unit="group" if by_group else None if future else "row",
-        future=future,
-        places=len(options["at"]) if "at" in options else np.inf,
-    )
 
 
 UNEQUAL = {"n": 325, "sizes": np.arange(1, 26)}
 BALANCED = {"n": 480, "sizes": [20] * 24, "times": 20}
+MOST_COLUMNS = [f"x{column}" for column in range(1, 30)]
 CASES = {
     "stable rows": ({}, "rmse", ROWS),
     "unstable rows": ({"p": 30}, "rmse", ROWS),
@@ -149,13 +73,85 @@ CASES = {
     "a panel of known groups": (BALANCED, "rmse", PANEL),
     "a panel of new groups": (BALANCED, "rmse", NEW_PANEL),
     "a uniform map": ({}, "rmse", MAP),
+    "the surveyed area": ({}, "rmse", AREA),
+    "a series that improves": ({"n": 400, "growth": -0.9}, "rmse", SERIES),
+    "an R²": ({}, "r2", ROWS),
+    "an R² on a wide table": ({"n": 60, "p": 42}, "r2", ROWS),
+    "an R² with a long tail": ({"tail": 2.5}, "r2", ROWS),
+    "an R² with a long tail, weighted": ({"tail": 2.5}, "r2", ROWS | WEIGHTED),
+    "an R² with a tail that has no mean": ({"tail": 1}, "r2", ROWS),
+    "an R² over groups with a long tail": (UNEQUAL | {"tail": 2}, "r2", GROUPS),
+    "an R² over periods": ({"n": 200}, "r2", SERIES | WEIGHTED),
+    "an R² over batches, with a trend": (
+        {"n": 400, "growth": 8},
+        "r2",
+        SERIES | {"horizon": 10},
+    ),
+    "a percentage error": ({}, "percentage", ROWS),
+    "a metric of one's own": ({"n": 50}, "own", ROWS),
+    "a metric of one's own, over groups": (UNEQUAL, "own", GROUPS),
+    "a metric of one's own, over few groups": ({"sizes": [15] * 8}, "own", GROUPS),
+    "a thinned baseline": ({"p": 30}, "rmse", ROWS | {"baseline": ["x0", "x1"]}),
+    "a baseline with a steep curve": ({"p": 30}, "rmse", ROWS | {"baseline": MOST_COLUMNS}),
+    "a thinned baseline for a series": ({"p": 30}, "rmse", SERIES | {"baseline": MOST_COLUMNS}),
+    "an AUC below chance": ({"p": 1, "classes": True, "signal": False}, "auc", ROWS),
+    "the commonest class": ({"classes": True}, "error", ROWS | {"baseline": None}),
 }
 
 
 @pytest.mark.parametrize("case", CASES)
 def test_the_page_gives_the_audits_interval_and_gain(case):
     shape, figure, options = CASES[case]
-    report, fits = audited(table(**shape), figure, options)
-    assert report.estimate == pytest.approx(page.influence(fits, fits.matching)[0], abs=1e-8)
+    frame = table(**shape)
+    if figure in ("percentage", "own"):  # These divide by the target.
+        frame["y"] = frame.y.abs()
+    report, fits = audited(frame, figure, options)
+    assert report.estimate == pytest.approx(influence(fits, fits.matching)[0], abs=1e-8)
     found = report.interval.low, report.interval.high, report.gain.low, report.gain.high
-    assert found == pytest.approx((*page.interval(fits), *page.gain(fits)), abs=1e-8)
+    assert found == pytest.approx((*interval(fits), *gain(fits)), abs=1e-8)
+
+
+def test_the_case_below_chance_is_so():
+    shape, figure, options = CASES["an AUC below chance"]
+    report, _ = audited(table(**shape), figure, options)
+    assert report.estimate < 0.5
+
+
+def rivals(noises, **shape):
+    """A table whose every feature is the signal, blurred by that much noise."""
+    frame = table(p=1, **shape)
+    noise = np.random.default_rng(2).normal(size=(len(noises), len(frame)))
+    signal = frame.pop("x0")
+    features = {f"x{c}": signal + sd * noise[c] for c, sd in enumerate(noises)}
+    return frame.assign(baseline=0.0, **features)
+
+
+TIED = [0.5] * 4
+RANKINGS = {  # The features' noise, the table, the figure, the question, and the contenders.
+    "tied models": (TIED, {}, "rmse", ROWS, 4),
+    "contenders and a straggler": ([0.3, 0.4, 9], {"n": 200}, "rmse", ROWS, 2),
+    "a clear winner": ([0, 3, 9], {"n": 200}, "rmse", ROWS, 1),
+    "a long tail": ([0, 1], {"tail": 3}, "rmse", ROWS | {"baseline": "baseline"}, 2),
+    "error rates": (TIED, {"classes": True}, "error", ROWS, 4),
+    "AUCs over groups": (TIED[:2], UNEQUAL | {"classes": True}, "auc", GROUPS, 2),
+    "a series": (TIED, {"n": 200}, "rmse", SERIES, 4),
+    "a panel of new groups": (TIED[:2], BALANCED, "rmse", NEW_PANEL, 2),
+    "a map": (TIED[:2], {}, "rmse", MAP, 2),
+}
+
+
+@pytest.mark.parametrize("case", RANKINGS)
+def test_the_page_gives_a_rankings_figures(case):
+    """Both sides simulate, so they agree only to within Monte Carlo error."""
+    noises, shape, figure, options, contenders = RANKINGS[case]
+    found, models = ranked(rivals(noises, **shape), figure, options)
+    expected = ranking(models)
+    assert expected.contenders == contenders
+
+    winner = found.interval
+    assert winner.estimate == pytest.approx(expected.estimate, abs=0.015 * winner.se)
+    ends = [winner.low, winner.high]
+    assert ends == pytest.approx(expected.interval, abs=0.015 * np.ptp(ends))
+    gaps = found.to_frame()[["difference_low", "difference_high"]].to_numpy()[1:]
+    for gap, ends in zip(gaps, expected.gaps, strict=True):
+        assert gap == pytest.approx(ends, abs=0.015 * np.ptp(gap))

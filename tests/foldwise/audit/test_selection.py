@@ -54,6 +54,21 @@ def test_the_intervals_cover_with_unequal_variances_and_correlations():
     assert missed.any(axis=(1, 2)).mean() == pytest.approx(0.045, abs=0.005)
 
 
+@pytest.mark.parametrize("M", [2, 3, 4, 12])
+def test_the_gaps_of_independent_models_shrink_by_james_and_steins_factor(M):
+    gaps = np.linspace(0, 4, M)
+    factor = 1 - max(0, M - 3) / np.sum((gaps - gaps.mean()) ** 2)
+    shrunken = selection.shrunken_gaps(gaps, paired_errors(np.eye(M)), winner_error=1)
+    assert shrunken == pytest.approx(factor * gaps, rel=0.03)
+
+
+def test_twins_do_not_count_as_further_models_to_shrink_among():
+    same = np.repeat([0, 1], 5)
+    gaps = 0.5 * same
+    paired = paired_errors(np.equal.outer(same, same) * 1.0)
+    assert selection.shrunken_gaps(gaps, paired, winner_error=1) == pytest.approx(gaps)
+
+
 def test_a_huge_standard_error_does_not_make_a_contender():
     gaps, gap_errors = np.array([0, 1, 1, 50.0]), np.array([0, 0.5, 0.1, 50])
     assert selection.contenders(gaps, gap_errors, winner_error=1).tolist() == [0, 1]

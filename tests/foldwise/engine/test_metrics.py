@@ -143,3 +143,17 @@ def test_a_fold_of_one_class_is_pooled_but_not_averaged():
 def test_a_request_that_cannot_be_met_is_refused(loss, metric, options, message):
     with pytest.raises(ValueError, match=message):
         scored(loss=loss).metric(metric, **options)
+
+
+def test_a_total_never_counts_a_row_twice():
+    def total(y, prediction):
+        return abs(y - prediction).sum()
+
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(60, 2)), rng.normal(size=60)
+    once = fw.evaluate(LinearRegression(), X, y, cv=5, loss="absolute", rng=0)
+    assert once.metric(total) == pytest.approx(60 * once.risk)
+    thrice = fw.evaluate(LinearRegression(), X, y, cv=5, repeats=3, loss="absolute", rng=0)
+    with pytest.raises(ValueError, match="count a row up to 3 times"):
+        thrice.metric(total)
+    assert thrice.metric(total, average="folds") == pytest.approx(12 * thrice.risk)

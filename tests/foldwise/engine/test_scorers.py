@@ -94,8 +94,9 @@ def test_the_auc_of_three_classes_is_the_mean_of_each_against_the_rest():
     assert (report.estimate, report.baseline) == pytest.approx((expected, 0.5))
     of_one = metrics.roc_auc_score(THREE == "mid", chances[:, 1])
     assert report.run.metric("auc", positive="mid") == pytest.approx(of_one)
-    with pytest.raises(ValueError, match="name that class as positive"):
-        report.plot(curve="roc")
+    assert "the plain mean over 3 classes" in report.sentence
+    areas = [np.trapezoid(*line.get_data()[::-1]) for line in report.plot(curve="roc").lines]
+    assert (len(areas), np.mean(areas)) == pytest.approx((3, expected))
 
 
 @pytest.mark.parametrize("metric", ["auc", metrics.roc_auc_score])

@@ -59,11 +59,14 @@ def equal_blocks(means):
     return Blocks(totals=shares * (means - means.mean()), shares=shares)
 
 
-def test_one_run_of_folds_gets_the_corrected_variance():
-    (spread,) = OverFolds(folds=equal_blocks(LOSSES[:7]), repeats=1).spreads(CONDITIONS)
-    expected = corrected_variance(LOSSES[:7], n_train=6, n_test=1)
-    found = spread.variance
-    assert (found.value, found.df) == pytest.approx((expected.value, expected.df))
+def test_one_run_of_folds_gets_the_corrected_variance_and_the_new_regions_own():
+    source = OverFolds(folds=equal_blocks(LOSSES[:7]), repeats=1, share_of_region=2 / 7)
+    corrected = corrected_variance(LOSSES[:7], n_train=6, n_test=1)
+    assert source.variance_of_estimate(CONDITIONS) == pytest.approx(corrected.value)
+    (spread,) = source.spreads(CONDITIONS)
+    of_two_folds = LOSSES[:7].var(ddof=1) / 2
+    assert spread.variance.value == pytest.approx(corrected.value + of_two_folds)
+    assert spread.variance.df == corrected.df
 
 
 def test_two_variances_combine_as_in_welchs_test():

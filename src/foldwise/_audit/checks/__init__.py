@@ -37,9 +37,3 @@ def run_checks(evidence: Evidence) -> tuple[Caution, ...]:
     """Every check's cautions. One that was raised twice is given once."""
     found = (caution for check in CHECKS for caution in check(evidence))
     return tuple(dict.fromkeys(found))
-
-
-def caveats_of(cautions: Iterable[Caution]) -> tuple[str, ...]:
-    """What the sentence itself must say, for a reader who skips these cautions."""
-    caveats = (structure.CAVEATS.get(caution.kind) for caution in cautions)
-    return tuple(caveat for caveat in caveats if caveat)

@@ -8,7 +8,7 @@ from foldwise._advice import Caution
 from foldwise._audit.checks.evidence import Evidence
 from foldwise._input.estimators import is_classification
 
-_ENOUGH_OF_A_CLASS = 5
+ENOUGH_OF_A_CLASS = 5
 _MOSTLY_SINGLE = 0.9
 
 
@@ -26,16 +26,23 @@ def single_rows(evidence: Evidence) -> Iterator[Caution]:
         )
 
 
-def rare_classes(evidence: Evidence) -> Iterator[Caution]:
-    if not (is_classification(evidence.estimator) and evidence.design.refits):
-        return
+def rare_labels(evidence: Evidence) -> list[str]:
+    """The classes that have only a few rows, in order."""
+    if not is_classification(evidence.estimator):
+        return []
     counts = evidence.table.y.value_counts()
-    rare = counts.index[counts.between(1, _ENOUGH_OF_A_CLASS - 1)]
-    if len(rare):
-        example = min(map(str, rare))
+    return sorted(map(str, counts.index[counts.between(1, ENOUGH_OF_A_CLASS - 1)]))
+
+
+def rare_classes(evidence: Evidence) -> Iterator[Caution]:
+    if not evidence.design.refits:
+        return
+    rare = rare_labels(evidence)
+    if rare:
+        example = rare[0]
         yield Caution(
             "rare_classes",
-            f"{len(rare)} class(es), such as “{example}”, have fewer than {_ENOUGH_OF_A_CLASS} "
+            f"{len(rare)} class(es), such as “{example}”, have fewer than {ENOUGH_OF_A_CLASS} "
             "rows. A model that was trained without one cannot predict it, at great cost in "
             "log loss.",
         )

@@ -9,13 +9,6 @@ from foldwise._audit.checks.evidence import Evidence
 from foldwise._audit.spec import Question
 
 _MANY_NEWCOMERS = 0.25
-# These change what the figure means, so the report's sentence says so too.
-CAVEATS = {
-    "groups_ignored": "The split ignores groups, so this is not for new ones.",
-    "times_ignored": "The split ignores time, so this is not for later rows.",
-    "places_ignored": "The split ignores place, so this is not for new areas.",
-    "newcomers": "Many tested rows were from new groups, and the figure is for that mix.",
-}
 
 
 def groups_ignored(evidence: Evidence) -> Iterator[Caution]:

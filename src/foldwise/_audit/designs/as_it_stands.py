@@ -42,6 +42,8 @@ class AsItStands(Blocked):
         limits = plain.limits
         if self.question.looks_ahead:
             limits += f" It is for the average over those times. {NO_NEW_REGIME}"
+        if self.question is Question.NEW_PLACES:
+            limits += " It does not hold for another region."
         return replace(
             plain,
             split="Unseen rows",
@@ -55,7 +57,7 @@ class AsItStands(Blocked):
         table = self.table
         rows = "rows like these"
         if self.question is Question.NEW_PLACES:
-            rows = "places like these"
+            rows = "places like these, within the same area"
         elif table.groups is not None and Unit.GROUPS in self.units:
             rows = f"groups (“{table.groups.name}”) like these"
         if table.times is not None and self.question.looks_ahead:

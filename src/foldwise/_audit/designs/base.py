@@ -163,6 +163,10 @@ class Design(ABC):
         """Whether a run of random folds shows a change over time that bears on the question."""
         return False
 
+    def batch_of_loss(self, record: Record) -> Positions:
+        """The stretch of time that each loss is in, if the estimand is the next such one."""
+        return np.zeros(len(record.tested), dtype=np.intp)
+
     def units_of(self, rows: Positions) -> Positions:
         """The rows themselves or, if groups are held out whole, their groups."""
         return rows if self.whole_groups is None else self.whole_groups[rows]

@@ -51,6 +51,10 @@ class Forward(Design):
             groups=groups,
         )
 
+    def batch_of_loss(self, record: Record) -> Positions:
+        periods = len(self.walk.periods)
+        return period_of_loss(record, periods) * self.batches // periods
+
     def drifts(self, random: Record, level: float) -> bool:
         """Under drift, a model of the whole span does worst at its two ends."""
         times = len(self.walk.line)

@@ -54,12 +54,14 @@ class GivenPlaces(Design):
         return self.ground.on_map(at), np.ones(len(points), dtype=bool)
 
     def sources(self, held_out: HeldOut) -> list[Source]:
-        """The target is itself a mean: over the places, or over the clusters near them."""
-        if Unit.ROWS in self.units:
-            return [held_out.over_units(self.cluster_of_row, targets=self.n_places)]
-        # Dropping single rows says little of how much a model depends on whole clusters.
-        unmeasured = replace(held_out, thinning=None)
-        return [unmeasured.over_units(self.cluster_of_row, targets=self.match.clusters_reached)]
+        if Unit.CLUSTERS in self.units:
+            # Dropping single rows says little of how much a model depends on whole clusters.
+            held_out = replace(held_out, thinning=None)
+        return [held_out.over_units(self.cluster_of_row, targets=self._places_averaged())]
+
+    def _places_averaged(self) -> float:
+        """The estimand is itself a mean: over the places, or over the clusters near them."""
+        return self.n_places if Unit.ROWS in self.units else self.match.clusters_reached
 
     def wording(self, *, tested_rows: int, stratified: bool) -> Wording:
         match = self.match

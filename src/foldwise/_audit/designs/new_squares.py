@@ -17,6 +17,8 @@ from foldwise._splitters.space import SpatialBlocks, square_of
 # The positions of the grid, in sides of a square. Each axis gets every fifth once.
 _SHIFTS = (np.outer(range(5), [1, 2]) % 5 + 0.5) / 5
 _SQUARES_ACROSS = 5
+# The new region is taken to be a fifth of the survey, as the time ahead is of the time tested.
+_SHARE_OF_REGION = 1 / 5
 
 
 class ShiftedBlocks(SpatialBlocks):
@@ -89,7 +91,7 @@ class NewSquares(Design):
     def sources(self, held_out: HeldOut) -> list[Source]:
         repeats = self.cv.n_repeats
         folds = held_out.blocks(held_out.record.split_numbers, fewest=2 * repeats)
-        return [OverFolds(folds=folds, repeats=repeats)]
+        return [OverFolds(folds=folds, repeats=repeats, share_of_region=_SHARE_OF_REGION)]
 
     def wording(self, *, tested_rows: int, stratified: bool) -> Wording:
         cv = self.cv
@@ -101,16 +103,17 @@ class NewSquares(Design):
             held_out += f" and a buffer of {cv.buffer:,.15g}"
         return Wording(
             split="Spatial blocks",
-            method="corrected t over blocked folds",
-            rows=f"unsampled squares of side {side} among the sampled ones",
+            method="t over blocked folds, for a new region",
+            rows=f"a new region of squares of side {side}, a fifth as large as the survey",
             procedure=(
                 f"{cv.n_splits}-fold cross-validation that held out {held_out}, on "
                 f"{len(self.structure):,} rows in about {self.units[Unit.SQUARES]:,} squares, "
                 f"averaged over {cv.n_repeats} positions of the grid"
             ),
             limits=(
-                "The interval is for the average over such squares. It does not hold for a "
-                "particular few, or for places much nearer to the sample or much farther."
+                "The interval allows for that region’s being easier or harder than the "
+                "survey. It does not hold for a smaller one, or for places much nearer to the "
+                "sample than the held-out squares were, or much farther."
             ),
         )
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial import ConvexHull
 
-from foldwise._audit.designs.base import Wording
+from foldwise._audit.designs.base import Unit, Wording
 from foldwise._audit.designs.given_places import GivenPlaces
 from foldwise._audit.spec import Spec
 from foldwise._input.arguments import Flags, Floats
@@ -26,6 +26,10 @@ class SurveyedArea(GivenPlaces):
         is_typical = ~_is_stray(points, sites=points[is_first])
         self.has_strays = not is_typical.all()
         return grid_inside_hull(points[is_first & is_typical]), is_typical
+
+    def _places_averaged(self) -> float:
+        """The grid stands for countless places. The gaps between clusters are still few."""
+        return math.inf if Unit.ROWS in self.units else super()._places_averaged()
 
     def wording(self, *, tested_rows: int, stratified: bool) -> Wording:
         hull = "the sample’s convex hull"

@@ -5,55 +5,25 @@ The end that reaches farthest on each side is the one that is kept.
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
-from foldwise._audit.designs.base import Design, Mismatch
+from foldwise._audit.designs.base import Mismatch
 from foldwise._audit.estimates.figures import Allowance, Reason
-from foldwise._audit.estimates.reading import MeanLoss
-from foldwise._audit.estimates.scores import Readings
-from foldwise._audit.estimates.shapes import Scale
-from foldwise._audit.fits import Fits
-from foldwise._inference.interval import IntervalEstimate
+from foldwise._audit.estimates.findings import Findings
+from foldwise._audit.estimates.long_tail import long_tail
 from foldwise._inference.learning_curve import steps_to_final_fit
-from foldwise._inference.over_units import OverUnits
-from foldwise._inference.spread import Scores
-from foldwise._inference.tails import fit_tail
-from foldwise._scoring.measure import Output
-
-
-@dataclass(frozen=True, kw_only=True)
-class Findings:
-    """An interval before its allowances, and what they are worked out from."""
-
-    interval: IntervalEstimate
-    scale: Scale
-    model: Readings
-    scores: Scores
-    fits: Fits
-    design: Design
-
-    @property
-    def over_units(self) -> list[OverUnits]:
-        return [source for source in self.scores.sources if isinstance(source, OverUnits)]
-
-    def better_by(self, reason: Reason, factor: float) -> Allowance:
-        """Divide the better end's shortfall by a factor."""
-        better, _ = self.scale.ends(self.interval)
-        reach = self.scale.shortfall(better) * (1 - 1 / factor)
-        return Allowance(reason=reason, is_better=True, reach=reach, of_gain=reach)
-
-    def worse_by(self, reason: Reason, factor: float) -> Allowance:
-        """Multiply the worse end's shortfall by a factor."""
-        _, worse = self.scale.ends(self.interval)
-        reach = self.scale.shortfall(worse) * (factor - 1)
-        return Allowance(reason=reason, is_better=False, reach=reach, of_gain=reach)
 
 
 def allowances(findings: Findings) -> tuple[Allowance, ...]:
-    rules = (_learning_curve, _wide_table, _long_tail, _few_units, _unmatched_places)
+    rules = (
+        learning_curve,
+        _below_chance,
+        wide_table,
+        long_tail,
+        _few_units,
+        _unmatched_places,
+    )
     return tuple(allowance for rule in rules for allowance in rule(findings))
 
 
@@ -61,7 +31,7 @@ def _open_end(reason: Reason, *, is_better: bool) -> Allowance:
     return Allowance(reason=reason, is_better=is_better, reach=math.inf, of_gain=math.inf)
 
 
-def _learning_curve(findings: Findings) -> Iterator[Allowance]:
+def learning_curve(findings: Findings) -> Iterator[Allowance]:
     """The final model has more rows than those tested. Carry on the slope that thinning found.
 
     The logarithm of the shortfall is taken to be linear in 1/rows. A figure with no perfect
@@ -89,7 +59,30 @@ def _learning_curve(findings: Findings) -> Iterator[Allowance]:
         yield findings.better_by(Reason.LEARNING, (1 + worsening / shortfall) ** steps)
 
 
-def _wide_table(findings: Findings) -> Iterator[Allowance]:
+def _below_chance(findings: Findings) -> Iterator[Allowance]:
+    """Where the sample shows no pattern, any in a fold is reversed in its training rows.
+
+    A classifier then scores worse than guessing, though it is not. So the better end is the one
+    that guessing would have had, or at most twice as far from the estimate as it was.
+    """
+    by_guessing = findings.scoring.reported.by_guessing
+    design = findings.design
+    if by_guessing is None or not design.refits or design.period_starts is not None:
+        return
+    record = findings.model.whole.record
+    classes = len(pd.unique(record.y))
+    if len(pd.unique(record.y[record.tested])) < classes:  # As in one class's part of a report.
+        return
+    scale = findings.scale
+    estimate = findings.interval.estimate
+    beyond_chance = scale.sign * (estimate - by_guessing(classes))
+    if beyond_chance > 0:
+        better, _ = scale.ends(findings.interval)
+        reach = min(beyond_chance, abs(better - estimate))
+        yield Allowance(reason=Reason.BELOW_CHANCE, is_better=True, reach=reach, of_gain=reach)
+
+
+def wide_table(findings: Findings) -> Iterator[Allowance]:
     """An unstable model's error peaks where it has as many rows as columns.
 
     The slope is then no guide. Least squares' mean loss changes by about the factor `r`, the
@@ -97,7 +90,7 @@ def _wide_table(findings: Findings) -> Iterator[Allowance]:
     If the final fit is within a fold of the peak, nothing limits the rise.
     """
     record = findings.model.whole.record
-    columns = findings.fits.columns
+    columns = findings.columns
     rows = len(record.y)
     at_the_peak = abs(columns - rows) <= rows - record.train_sizes.mean()
     for source in findings.over_units:
@@ -111,45 +104,6 @@ def _wide_table(findings: Findings) -> Iterator[Allowance]:
             continue
         extend = findings.better_by if columns < rows else findings.worse_by
         yield extend(Reason.WIDE_TABLE, correlation ** (-1 / findings.model.whole.power))
-
-
-def _long_tail(findings: Findings) -> Iterator[Allowance]:
-    """Add the losses that are too rare to have been seen, among rows or among groups."""
-    reading = findings.model.whole
-    record = reading.record
-    if not isinstance(reading, MeanLoss) or record.output is not Output.NUMBERS:
-        return
-    if reading.bounds.low != 0 or len(pd.unique(record.y)) <= 2:
-        return
-    level = findings.interval.level
-    weights = reading.weights
-    totals = np.bincount(record.tested, record.losses * weights)
-    totals = totals[np.bincount(record.tested, weights) > 0]
-    of_rows = fit_tail(totals * len(totals) / weights.sum(), level)
-
-    # A unit's score, on the scale of the mean loss, undoes the slope of any root.
-    slope = reading.power * reading.value ** (reading.power - 1)
-    of_units = [
-        fit_tail(record.risk + slope * source.units.deletions * (len(source.units) - 1), level)
-        for source in findings.over_units
-    ]
-    unseen = max(tail.unseen for tail in (of_rows, *of_units))
-    if not unseen:
-        return
-
-    def rise(value: float) -> float:
-        return float((max(0, value) ** reading.power + unseen) ** (1 / reading.power) - value)
-
-    # The rows are named as the cause if they account for most of it.
-    is_of_rows = of_rows.is_unbounded or of_rows.unseen > unseen / 2
-    # The same rare rows would cost the baseline as much, so an RMSE's gain only shrinks.
-    baseline = MeanLoss(record=findings.fits.baseline, loss=reading.loss)
-    yield Allowance(
-        reason=Reason.LONG_TAIL if is_of_rows else Reason.UNEVEN_UNITS,
-        is_better=False,
-        reach=math.inf if of_rows.is_unbounded else rise(findings.interval.high),
-        of_gain=max(0.0, rise(reading.value) - rise(baseline.value)),
-    )
 
 
 def _few_units(findings: Findings) -> Iterator[Allowance]:

@@ -17,9 +17,13 @@ class Reason(Enum):
 
     LEARNING = auto()
     UNKNOWN_CURVE = auto()
+    BELOW_CHANCE = auto()
     WIDE_TABLE = auto()
     LONG_TAIL = auto()
     UNEVEN_UNITS = auto()
+    UNEVEN_WEIGHTS = auto()
+    WORST_CASE = auto()
+    FEWER_ROWS = auto()
     FEW_UNITS = auto()
     PLACES_FARTHER = auto()
     PLACES_NEARER = auto()
@@ -53,6 +57,10 @@ class Estimates:
     """Those that moved an end notably."""
     follows_trend: bool
     """Whether the interval also holds the figure that a trend would lead to."""
+    has_wide_baseline: bool
+    """Whether the gain allows for a baseline with about as many columns as rows."""
+    feels_rare_errors: bool
+    """Whether one huge error could decide the figure, as it can an RMSE or an R²."""
 
     # What a ranking needs to compare this model with another.
     scores: Scores

@@ -2,23 +2,20 @@
 
 import math
 import warnings
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from foldwise._audit.designs.base import Design
-from foldwise._audit.scoring import Scoring
 from foldwise._engine.record import Record
 from foldwise._inference.influence import (
-    MOST_DELETIONS,
-    ByJackknife,
+    MOST_BUNDLES,
+    ByResampling,
     ByRow,
     Influence,
     influence_by_cell,
 )
-from foldwise._inference.rounding import ROUNDING
 from foldwise._input.arguments import Flags, Floats, Positions
 from foldwise._scoring.binding import MetricInputs
 from foldwise._scoring.influence import of_mean
@@ -91,7 +88,7 @@ class PooledMetric:
 
     @cached_property
     def influence(self) -> Influence:
-        """By a formula if there is one, and otherwise by leaving rows out."""
+        """By a formula if there is one, and otherwise by resampling."""
         rows = self.rows
         weights = self.weights
         if rows.metric.influence_values is not None:
@@ -99,9 +96,9 @@ class PooledMetric:
                 return ByRow(rows.metric.influence_values(rows.y, rows.predictions, weights))
         if self.in_steps:
             cells = _cells_of_confusion(rows)
-            if cells.max() < MOST_DELETIONS:
+            if cells.max() < MOST_BUNDLES:
                 return ByRow(influence_by_cell(self.of, cells, weights))
-        return ByJackknife(self.of, weights)
+        return ByResampling(self.of, weights, is_smooth=self.in_steps)
 
     def lower_is_better(self) -> bool:
         with warnings.catch_warnings(action="ignore"):
@@ -151,7 +148,7 @@ class MetricWithinSplits(PooledMetric):
     def influence(self) -> Influence:
         """A row moves its own split's value, and shares that split's lead over the others."""
         if self.rows.metric.influence_values is None:
-            return ByJackknife(self.of, self.weights)
+            return ByResampling(self.of, self.weights)
         values = np.zeros(len(self.splits))
         for part in self._parts:
             weights = self.weights[part.entries]
@@ -191,34 +188,6 @@ class _Part:
 Reading = MeanLoss | PooledMetric
 
 
-@dataclass(frozen=True, kw_only=True)
-class Reader:
-    """Reads every run of one audit in the same way."""
-
-    scoring: Scoring
-    split_of_row: Positions | None = None
-    """If rows may be compared only within a split, the split that tested each."""
-
-    def read(self, record: Record) -> Reading:
-        if self.scoring.metric is None:
-            return _without_rounding(MeanLoss(record=record, loss=self.scoring.loss))
-        rows = record.metric_inputs(self.scoring.metric)
-        if self.split_of_row is None:
-            return PooledMetric(record=record, rows=rows)
-        splits = self.split_of_row[record.tested]
-        return MetricWithinSplits(record=record, rows=rows, splits=splits)
-
-
-def reader_for(matching: Record, scoring: Scoring, design: Design) -> Reader:
-    """In a walk forward, only rows that one model scored in one period are ranked together."""
-    ranks_rows = scoring.reported.needs in (Needs.SCORES, Needs.MARGINS)
-    if design.period_starts is None or not ranks_rows:
-        return Reader(scoring=scoring)
-    split_of_row = np.zeros(len(matching.y), dtype=np.intp)
-    split_of_row[matching.tested] = matching.split_numbers
-    return Reader(scoring=scoring, split_of_row=split_of_row)
-
-
 def weights_of(record: Record) -> Floats:
     """The weight of each held-out loss."""
     return np.ones(len(record.tested)) if record.weights is None else record.weights
@@ -228,16 +197,6 @@ def entries_of_each(codes: Positions) -> list[Positions]:
     """The positions that hold each code, in the order of the codes."""
     order = np.argsort(codes, kind="stable")
     return np.split(order, np.flatnonzero(np.diff(codes[order])) + 1)
-
-
-def _without_rounding(reading: MeanLoss) -> MeanLoss:
-    """Two fits of a constant target may differ in the last bit, and neither is the better."""
-    record = reading.record
-    if reading.loss.needs is not Needs.NUMBERS or (record.y != record.y[0]).any():
-        return reading
-    if record.losses.max() ** (1 / reading.power) > ROUNDING * abs(record.y[0]):
-        return reading
-    return replace(reading, record=replace(record, losses=np.zeros_like(record.losses)))
 
 
 def _cells_of_confusion(rows: MetricInputs) -> Positions:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldwise._audit.designs.base import Design, HeldOut, ThinnedRun
-from foldwise._audit.estimates.reading import Reader, Reading
+from foldwise._audit.estimates.reader import Reader
+from foldwise._audit.estimates.reading import Reading
 from foldwise._audit.fits import Fits
-from foldwise._engine.record import Record
 from foldwise._inference.learning_curve import most_instability
 from foldwise._inference.spread import Conditions, Scores
 
@@ -22,6 +22,11 @@ class Readings:
     thinned: Reading | None
     """None if the model was not, or could not be, fitted and scored on fewer rows."""
     kept: float
+
+    @property
+    def was_thinned(self) -> bool:
+        """False also for a baseline whose first repeat stands for its thinned run."""
+        return self.thinned is not None and self.thinned is not self.first_repeat
 
 
 def read_model(fits: Fits, reader: Reader) -> Readings:
@@ -39,11 +44,16 @@ def read_model(fits: Fits, reader: Reader) -> Readings:
     )
 
 
-def read_baseline(record: Record, reader: Reader, model: Readings) -> Readings:
-    """The baseline is not fitted to fewer rows, and is taken to be stable."""
-    whole = reader.read(record)
-    first_repeat = whole if model.thinned is None else _first_repeat(whole, reader)
-    thinned = None if model.thinned is None else first_repeat
+def read_baseline(fits: Fits, reader: Reader, model: Readings) -> Readings:
+    """One that was not fitted to fewer rows, such as a constant, is taken to be stable."""
+    whole = reader.read(fits.baseline)
+    if fits.reduced is None or model.thinned is None:
+        return Readings(whole=whole, first_repeat=whole, thinned=None, kept=model.kept)
+    first_repeat = _first_repeat(whole, reader)
+    thinned = first_repeat
+    if fits.reduced.baseline is not None:
+        refitted = reader.read(fits.reduced.baseline)
+        thinned = refitted if math.isfinite(refitted.value) else first_repeat
     return Readings(whole=whole, first_repeat=first_repeat, thinned=thinned, kept=model.kept)
 
 

@@ -8,7 +8,9 @@ import numpy as np
 
 from foldwise._audit.designs.base import Design
 from foldwise._audit.estimates.reading import PooledMetric, Reading, weights_of
+from foldwise._audit.scoring import Scoring
 from foldwise._inference.interval import (
+    LARGEST_EXPONENT,
     IntervalEstimate,
     log_scale_interval,
     t_interval,
@@ -18,7 +20,8 @@ from foldwise._inference.spread import Spread
 from foldwise._scoring.binding import BoundMetric
 from foldwise._scoring.measure import Bounds
 
-Shape = Callable[[IntervalEstimate], IntervalEstimate]
+Shape = Callable[[IntervalEstimate, float], IntervalEstimate]
+"""Reshapes a symmetric interval, and moves its ends to where a trend leads."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,33 +57,57 @@ class Scale:
         moved = replace(interval, low=min(ends), high=max(ends))
         return moved.within(self.bounds.low, self.bounds.high)
 
-    def on_log_scale(self, symmetric: IntervalEstimate) -> IntervalEstimate:
-        """The t interval for the logarithm of the shortfall, if there is a perfect score."""
+    def on_log_scale(self, symmetric: IntervalEstimate, shift: float) -> IntervalEstimate:
+        """The t interval for the logarithm of the shortfall, if there is a perfect score.
+
+        A trend is followed on that scale too, so that it never leads to a perfect score.
+        """
         shortfall = self.shortfall(symmetric.estimate)
         if not (symmetric.se and 0 < shortfall < math.inf):
-            return symmetric
+            return _moved(symmetric, shift)
         margin = symmetric.width / 2
         logged = log_scale_interval(
             replace(
                 symmetric, estimate=shortfall, low=shortfall - margin, high=shortfall + margin
             )
         )
-        ends = (self.best + self.sign * end for end in (logged.low, logged.high))
+        growth = math.exp(min(self.sign * shift / shortfall, LARGEST_EXPONENT))
+        ends = (self.best + self.sign * growth * end for end in (logged.low, logged.high))
         return self.with_ends(replace(logged, estimate=symmetric.estimate), *ends)
 
 
+def shaped_interval(
+    reading: Reading,
+    spreads: Sequence[Spread],
+    *,
+    scale: Scale,
+    scoring: Scoring,
+    design: Design,
+    level: float,
+) -> IntervalEstimate:
+    """In Wilson's form for a rate, and otherwise on the log scale."""
+    shape: Shape = scale.on_log_scale
+    if scoring.reported.is_proportion:
+        shape = count_trials(reading, scoring.metric, design).in_wilsons_form
+    interval = interval_over(spreads, reading.value, level, shape)
+    return interval.within(scale.bounds.low, scale.bounds.high)
+
+
+def _moved(interval: IntervalEstimate, shift: float) -> IntervalEstimate:
+    return replace(interval, low=interval.low + shift, high=interval.high + shift)
+
+
 def interval_over(
-    spreads: Sequence[Spread], estimate: float, level: float, shape: Shape | None = None
+    spreads: Sequence[Spread], estimate: float, level: float, shape: Shape = _moved
 ) -> IntervalEstimate:
     """The interval for the first spread, widened to hold that for any other."""
-    intervals = [t_interval(estimate, spread.variance, level) for spread in spreads]
-    if shape is not None:
-        intervals = [shape(interval) for interval in intervals]
-    shifted = list(zip(intervals, (spread.shift for spread in spreads), strict=True))
+    intervals = [
+        shape(t_interval(estimate, spread.variance, level), spread.shift) for spread in spreads
+    ]
     return replace(
         intervals[0],
-        low=min(interval.low + shift for interval, shift in shifted),
-        high=max(interval.high + shift for interval, shift in shifted),
+        low=min(interval.low for interval in intervals),
+        high=max(interval.high for interval in intervals),
     )
 
 
@@ -99,8 +126,8 @@ class Trials:
             return self.if_unknown
         return min(variance_of_a_trial / symmetric.se**2, self.most)
 
-    def in_wilsons_form(self, symmetric: IntervalEstimate) -> IntervalEstimate:
-        return wilson_interval(symmetric, self.behind(symmetric))
+    def in_wilsons_form(self, symmetric: IntervalEstimate, shift: float) -> IntervalEstimate:
+        return _moved(wilson_interval(symmetric, self.behind(symmetric)), shift)
 
 
 def count_trials(reading: Reading, metric: BoundMetric | None, design: Design) -> Trials:

@@ -7,18 +7,15 @@ from dataclasses import replace
 import numpy as np
 
 from foldwise._audit.designs.base import Undefined
-from foldwise._audit.estimates.allowances import Findings, allowances
-from foldwise._audit.estimates.difference import paired_interval
+from foldwise._audit.estimates.allowances import allowances
 from foldwise._audit.estimates.figures import Allowance, Estimates
-from foldwise._audit.estimates.reading import (
-    MeanLoss,
-    MetricWithinSplits,
-    Reader,
-    Reading,
-    reader_for,
-)
+from foldwise._audit.estimates.findings import Findings
+from foldwise._audit.estimates.gain import gain_over_baseline
+from foldwise._audit.estimates.long_tail import feels_rare_errors
+from foldwise._audit.estimates.reader import Reader, reader_for
+from foldwise._audit.estimates.reading import MeanLoss, MetricWithinSplits, Reading
 from foldwise._audit.estimates.scores import conditions_of, gather, read_baseline, read_model
-from foldwise._audit.estimates.shapes import Scale, count_trials, interval_over
+from foldwise._audit.estimates.shapes import Scale, shaped_interval
 from foldwise._audit.fits import Fits
 from foldwise._audit.scoring import Scoring
 from foldwise._audit.setting import Setting
@@ -39,8 +36,7 @@ def estimate(
     # 1. The figures, and each row's influence on them.
     reader = reader or reader_for(fits.matching, scoring, design)
     model = read_model(fits, reader)
-    baseline = read_baseline(fits.baseline, reader, model)
-    value = model.whole.value
+    baseline = read_baseline(fits, reader, model)
     _require_value(model.whole, scoring)
     scale = Scale(bounds=model.whole.bounds, lower_is_better=model.whole.lower_is_better())
 
@@ -51,40 +47,37 @@ def estimate(
     _require_variance(spreads[0], scoring)
 
     # 3. Ends that suit the figure's range.
-    variance_floor = 0.0
-    if scoring.reported.is_proportion:
-        trials = count_trials(model.whole, scoring.metric, design)
-        shaped = interval_over(spreads, value, level, trials.in_wilsons_form)
-        # Half a disagreement each way, as Agresti and Min add, since there may have been none.
-        variance_floor = trials.behind(shaped) ** -2
-    else:
-        shaped = interval_over(spreads, value, level, scale.on_log_scale)
-    shaped = shaped.within(scale.bounds.low, scale.bounds.high)
+    shaped = shaped_interval(
+        model.whole, spreads, scale=scale, scoring=scoring, design=design, level=level
+    )
 
     # 4. What the variance leaves out.
-    found = allowances(
-        Findings(
-            interval=shaped, scale=scale, model=model, scores=scores, fits=fits, design=design
-        )
+    findings = Findings(
+        interval=shaped,
+        scoring=scoring,
+        scale=scale,
+        model=model,
+        baseline=baseline,
+        scores=scores,
+        columns=fits.columns,
+        design=design,
     )
+    found = allowances(findings)
 
     # 5. The gain, from the paired scores.
-    gain = paired_interval(
-        value - baseline.whole.value,
-        scores - gather(baseline, design, conditions),
-        lower_is_better=scale.lower_is_better,
-        variance_floor=variance_floor,
-    )
+    gain = gain_over_baseline(findings, found, baseline_columns=fits.baseline_columns)
     return Estimates(
         matching=_extended(shaped, found, scale),
         naive=_naive(fits, model.whole, reader),
         baseline=baseline.whole.value,
-        gain=_extended_gain(gain, found, scale),
+        gain=gain.interval,
         lower_is_better=scale.lower_is_better,
         allowances=_notable(found, shaped, scale),
         follows_trend=len(spreads) > 1,
+        has_wide_baseline=gain.has_wide_baseline,
+        feels_rare_errors=feels_rare_errors(model.whole),
         scores=scores,
-        variance_floor=variance_floor,
+        variance_floor=gain.variance_floor,
         bounds=scale.bounds,
     )
 
@@ -127,16 +120,6 @@ def _extended(
     return scale.with_ends(interval, better, worse)
 
 
-def _extended_gain(
-    gain: IntervalEstimate, found: Sequence[Allowance], scale: Scale
-) -> IntervalEstimate:
-    """A gain can be no larger than the whole range of the figure."""
-    down = max((each.of_gain for each in found if not each.is_better), default=0.0)
-    up = max((each.of_gain for each in found if each.is_better), default=0.0)
-    largest = scale.bounds.high - scale.bounds.low
-    return replace(gain, low=gain.low - down, high=gain.high + up).within(-largest, largest)
-
-
 def _notable(
     found: Sequence[Allowance], before: IntervalEstimate, scale: Scale
 ) -> tuple[Allowance, ...]:
@@ -155,8 +138,9 @@ def _naive(fits: Fits, matching: Reading, reader: Reader) -> float:
     if random is fits.matching:
         return matching.value
     if isinstance(matching, MeanLoss):
-        loss_of_row = np.bincount(random.tested, random.losses) / len(random.test_sizes)
-        same_rows = replace(fits.matching, losses=loss_of_row[fits.matching.tested])
-    else:
-        same_rows = random.take(np.flatnonzero(np.isin(random.tested, fits.matching.tested)))
+        losses = reader.read(random).record.losses
+        loss_of_row = np.bincount(random.tested, losses) / len(random.test_sizes)
+        same_rows = replace(matching.record, losses=loss_of_row[matching.record.tested])
+        return replace(matching, record=same_rows).value
+    same_rows = random.take(np.flatnonzero(np.isin(random.tested, fits.matching.tested)))
     return reader.read(same_rows).value

@@ -15,7 +15,10 @@ from foldwise._inference.interval import Interval
 from foldwise._scoring.binding import MetricInputs
 from foldwise.plots._theme import MATCHING, MUTED, RANDOM, TRUTH, axes
 
-_THRESHOLD_CURVES = {"roc": RocCurveDisplay, "precision_recall": PrecisionRecallDisplay}
+_THRESHOLD_CURVES = {
+    "roc": (RocCurveDisplay, "False positive rate", "True positive rate"),
+    "precision_recall": (PrecisionRecallDisplay, "Recall", "Precision"),
+}
 # Beyond these, dots are drawn faintly and cells are left without their counts.
 _MOST_SOLID_DOTS = 300
 _MOST_COUNTED_CLASSES = 12
@@ -50,37 +53,47 @@ def plot_ranking(
     return ax
 
 
-def plot_curve(rows: MetricInputs, curve: str, ax: Axes | None) -> Axes:
-    """One of scikit-learn's curves, of the held-out scores for the positive class."""
+def plot_curve(by_class: Mapping[Any, MetricInputs], curve: str, ax: Axes | None) -> Axes:
+    """One of scikit-learn's curves, of the held-out scores for each class against the rest."""
     ax = axes(ax)
-    _THRESHOLD_CURVES[curve].from_predictions(
-        rows.y, rows.predictions, sample_weight=rows.weights, name="Held out", ax=ax
-    )
+    display, across, up = _THRESHOLD_CURVES[curve]
+    for label, rows in by_class.items():
+        display.from_predictions(
+            rows.y, rows.predictions, sample_weight=rows.weights, name=_held_out(label), ax=ax
+        )
+    ax.set(xlabel=across, ylabel=up)  # scikit-learn's own would call every positive class 1.
+    _plain_legend(ax)
     return ax
 
 
-def plot_calibration(bins: pd.DataFrame, level: str, ax: Axes | None) -> Axes:
-    """Each bin's share of positives against its mean probability, inside its band."""
+def plot_calibration(by_class: Mapping[Any, pd.DataFrame], level: str, ax: Axes | None) -> Axes:
+    """Each bin's share of a class against its mean probability, inside its band."""
     ax = axes(ax)
-    # The axes fit the scores of this curve, and of any that is already drawn on them.
-    reach = min(1.0, 1.05 * bins[["probability", "share", "high"]].max().max())
+    # The axes fit the scores of these curves, and of any that is already drawn on them.
+    every_bin = pd.concat(by_class.values())
+    reach = min(1.0, 1.05 * every_bin[["probability", "share", "high"]].max().max())
     if ax.lines:
         reach = max(reach, ax.get_xlim()[1])
     else:
         ax.plot([0, 1], [0, 1], ":", color=TRUTH.color, label="Perfectly calibrated")
-    ax.fill_between(
-        bins.probability,
-        bins.low,
-        bins.high,
-        color=MUTED,
-        alpha=0.3,
-        linewidth=0,
-        label=None if ax.collections else level,
-    )
-    ax.plot(bins.probability, bins.share, marker=MATCHING.marker, label="Held out")
+    for label, bins in by_class.items():
+        band = ax.fill_between(
+            bins.probability,
+            bins.low,
+            bins.high,
+            color=MUTED,
+            alpha=0.3,
+            linewidth=0,
+            label=None if ax.collections else level,
+        )
+        (line,) = ax.plot(
+            bins.probability, bins.share, marker=MATCHING.marker, label=_held_out(label)
+        )
+        if len(by_class) > 1:
+            band.set(color=line.get_color(), alpha=0.15)
     ax.set(xlim=(0, reach), ylim=(0, reach))
     ax.set(xlabel="Mean predicted probability", ylabel="Share of positives")
-    ax.legend()
+    _plain_legend(ax)
     return ax
 
 
@@ -121,6 +134,16 @@ def plot_confusion(counts: pd.DataFrame, ax: Axes | None) -> Axes:
             colour = "white" if shares[down, across] > 0.5 else TRUTH.color
             ax.text(across, down, text, ha="center", va="center", color=colour)
     return ax
+
+
+def _held_out(label: Any) -> str:
+    return f"Held out, class “{label}”"
+
+
+def _plain_legend(ax: Axes) -> None:
+    """A class such as "$5 to $9" is not a formula."""
+    for text in ax.legend().get_texts():
+        text.set_parse_math(False)
 
 
 def _draw_interval(ax: Axes, interval: words.AnyInterval, *, line: int, color: str) -> None:

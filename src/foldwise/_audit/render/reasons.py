@@ -13,6 +13,9 @@ _BECAUSE = {
     Reason.UNKNOWN_CURVE: (
         "The model could not be fitted to fewer rows, to measure what more of them would do"
     ),
+    Reason.BELOW_CHANCE: (
+        "Cross-validation often makes a model that has learnt little look worse than guessing"
+    ),
     Reason.WIDE_TABLE: (
         "The model is unstable, with about as many columns as rows, and the final fit may be "
         "unlike those tested"
@@ -21,6 +24,11 @@ _BECAUSE = {
     Reason.UNEVEN_UNITS: (
         "Some groups or clusters have much larger errors than others, and worse may be missing"
     ),
+    Reason.UNEVEN_WEIGHTS: (
+        "A few rows have much larger weights than the rest, and heavier ones may be missing"
+    ),
+    Reason.WORST_CASE: "The largest error can only grow as more rows are met",
+    Reason.FEWER_ROWS: "The rows to be predicted may hold no error as large as those tested",
     Reason.FEW_UNITS: "The figure rests on only a handful of independent units",
     Reason.PLACES_FARTHER: (
         "The places to be predicted are farther from the sample than any folds could imitate"
@@ -55,4 +63,12 @@ def explain_ends(estimates: Estimates, description: Description) -> Iterator[str
         yield (
             "The errors have been changing over time. The estimate is their past average, and "
             "the interval also holds the figure that their trend leads to."
+        )
+
+
+def explain_gain(estimates: Estimates) -> Iterator[str]:
+    if estimates.has_wide_baseline:
+        yield (
+            "The baseline is unstable, with about as many columns as rows, so the gain’s "
+            "interval reaches farther."
         )

@@ -6,7 +6,7 @@ from typing import Any
 from foldwise._audit import words
 from foldwise._audit.description import Description
 from foldwise._audit.estimates.figures import Estimates
-from foldwise._audit.render.reasons import explain_ends
+from foldwise._audit.render.reasons import explain_ends, explain_gain
 from foldwise._audit.spec import Question
 from foldwise._audit.standings import Standings
 
@@ -20,6 +20,7 @@ def audit_sentence(estimates: Estimates, description: Description) -> str:
         _estimate(estimates, description),
         *explain_ends(estimates, description),
         _gain(estimates, description),
+        *explain_gain(estimates),
         *description.caveats,
         description.design.limits,
     ]

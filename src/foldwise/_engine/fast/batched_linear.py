@@ -7,13 +7,13 @@ from foldwise._engine.fast.coverage import as_doubles
 from foldwise._engine.fast.fixed_features import FixedFeatures
 from foldwise._engine.fast.linear import LinearShortcut
 from foldwise._engine.fast.prepared_linear import PreparedLinearShortcut
-from foldwise._engine.fast.shortcut import NoShortcut
+from foldwise._engine.fast.shortcut import LinearPredictor, NoShortcut
 from foldwise._engine.preprocessing.blocks import NotUnderstood
 from foldwise._input.arguments import Flags, Floats, Positions
 from foldwise._input.splits import Plan
 
 
-class BatchedLinearShortcut:
+class BatchedLinearShortcut(LinearPredictor):
     """Solves from the Gram matrices of fixed features, and leaves the rest to `one_by_one`."""
 
     def __init__(self, one_by_one: PreparedLinearShortcut) -> None:
@@ -35,12 +35,6 @@ class BatchedLinearShortcut:
             extras=self.features.blanks,
         )
         self.width = self.linear.width
-
-    def predict(self, batch: Batch) -> tuple[Floats, Flags]:
-        """Predict with the first alpha, and flag the rows of any split that is unsafe."""
-        for_each_alpha, _ = self.predict_each(batch)
-        predictions = for_each_alpha[:, 0]
-        return predictions, np.isnan(predictions)
 
     def predict_each(
         self, batch: Batch, scaled_on: Positions | None = None

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from foldwise._engine.batches import Batch
-from foldwise._engine.fast.shortcut import NoShortcut
+from foldwise._engine.fast.shortcut import LinearPredictor, NoShortcut
 from foldwise._input.arguments import Array, Flags, Floats, Positions
 
 # Below this size, sums of squares are far from overflow.
@@ -42,7 +42,7 @@ def is_too_wide(X: Array) -> bool:
     return bool(p > max(WIDE, n / 10))
 
 
-class LinearShortcut:
+class LinearShortcut(LinearPredictor):
     """Ridge at each of the `alphas`, of which zero is least squares.
 
     `Z` holds the centred features, each of unit length; any `extras`, centred; the centred
@@ -94,12 +94,6 @@ class LinearShortcut:
         # The root mean square of each column before it was centred, on the new scale.
         self.magnitudes = np.sqrt(offsets**2 + gram.diagonal() / n) * scale
         self.min_eigenvalue = self._least_safe_eigenvalue(n)
-
-    def predict(self, batch: Batch) -> tuple[Floats, Flags]:
-        """Predict with the first alpha, and flag the rows of any split that is unsafe."""
-        for_each_alpha, _ = self.predict_each(batch)
-        predictions = for_each_alpha[:, 0]
-        return predictions, np.isnan(predictions)
 
     def predict_each(
         self, batch: Batch, scaled_on: Positions | None = None, shifts: Floats | None = None

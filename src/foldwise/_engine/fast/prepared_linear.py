@@ -10,9 +10,10 @@ from scipy.sparse.linalg import cg
 
 from foldwise._engine.batches import Batch
 from foldwise._engine.fast.linear import WIDE
+from foldwise._engine.fast.shortcut import LinearPredictor
 from foldwise._engine.preprocessing.blocks import NotUnderstood, Sparse
 from foldwise._engine.preprocessing.recipe import Recipe
-from foldwise._input.arguments import Flags, Floats, Positions
+from foldwise._input.arguments import Floats, Positions
 from foldwise._input.rows import Rows
 from foldwise._input.splits import Plan
 
@@ -33,7 +34,7 @@ _PATIENCE = 2
 
 
 @dataclass(kw_only=True, eq=False)
-class PreparedLinearShortcut:
+class PreparedLinearShortcut(LinearPredictor):
     """Ridge at each of the `alphas`, or least squares if they are None, after a recipe."""
 
     recipe: Recipe
@@ -45,12 +46,6 @@ class PreparedLinearShortcut:
     width: int = 2**30
     """So large that each split comes alone."""
     credit: int = _PATIENCE
-
-    def predict(self, batch: Batch) -> tuple[Floats, Flags]:
-        """Predict with the first alpha, and flag the rows if the split is unsafe."""
-        for_each_alpha, _ = self.predict_each(batch)
-        predictions = for_each_alpha[:, 0]
-        return predictions, np.isnan(predictions)
 
     def predict_each(
         self, batch: Batch, scaled_on: Positions | None = None

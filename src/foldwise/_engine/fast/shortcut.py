@@ -1,6 +1,9 @@
 """What a shortcut must do."""
 
+from abc import abstractmethod
 from typing import Protocol
+
+import numpy as np
 
 from foldwise._engine.batches import Batch
 from foldwise._input.arguments import Array, Flags, Floats, Positions
@@ -23,6 +26,13 @@ class Shortcut(Protocol):
 class LinearPredictor(Shortcut, Protocol):
     """A shortcut for ridge, which can serve a search for its penalty."""
 
+    def predict(self, batch: Batch) -> tuple[Floats, Flags]:
+        """Predict with the first alpha, and flag the rows of any split that is unsafe."""
+        for_each_alpha, _ = self.predict_each(batch)
+        predictions = for_each_alpha[:, 0]
+        return predictions, np.isnan(predictions)
+
+    @abstractmethod
     def predict_each(
         self, batch: Batch, scaled_on: Positions | None = None
     ) -> tuple[Floats, float]:
