@@ -26,22 +26,33 @@ class Measure(Enum):
     RMSE = "RMSE"
     ERROR_RATE = "error rate"
     AUC = "AUC"
+    R2 = "R²"
 
     @property
     def limits(self) -> tuple[float, float]:
-        return (0, math.inf if self is Measure.RMSE else 1)
+        return {"RMSE": (0, math.inf), "R2": (-math.inf, 1)}.get(self.name, (0, 1))
 
     @property
     def loss(self) -> str:
         """The Brier loss serves only to make a run keep the probabilities."""
-        return {"RMSE": "squared", "ERROR_RATE": "zero_one", "AUC": "brier"}[self.name]
+        return {"ERROR_RATE": "zero_one", "AUC": "brier"}.get(self.name, "squared")
+
+    @property
+    def metric(self) -> str | None:
+        """What an audit is asked for, unless it is the default. Higher is then better."""
+        return {"AUC": "auc", "R2": "r2"}.get(self.name)
+
+    @property
+    def is_of_classes(self) -> bool:
+        return self in (Measure.ERROR_RATE, Measure.AUC)
 
     def of_model(self, model: Any, X: np.ndarray, y: np.ndarray) -> float:
         if self is Measure.AUC:
             return auc(y, model.predict_proba(X)[:, 1])
         if self is Measure.ERROR_RATE:
             return np.mean(model.predict(X) != y)
-        return math.sqrt(np.mean((model.predict(X) - y) ** 2))
+        mean_square = np.mean((model.predict(X) - y) ** 2)
+        return 1 - mean_square / y.var() if self is Measure.R2 else math.sqrt(mean_square)
 
     def reported(self, interval: Interval) -> Interval:
         """Cut to the possible range, and for an RMSE, the root of a mean squared error."""
@@ -76,13 +87,17 @@ def _share_below(others: np.ndarray, scores: np.ndarray) -> np.ndarray:
 def textbook(run: fw.Run, data: Sample, measure: Measure, predict: str) -> tuple[str, Interval]:
     """The usual interval for a question, and its name, from the first repeat of a run.
 
-    For an AUC on groups or times, each row's influence value stands in for its loss.
+    For an R², or an AUC on groups or times, each row's influence value stands in for its loss.
     """
     tested = run.losses.query("repeat == 0")
     values = tested.loss.to_numpy()
     if measure is Measure.AUC:
         held_out = run.predictions.query("repeat == 0")
         values, delong = _influence_and_delong(held_out.y.to_numpy(), held_out.score.to_numpy())
+    if measure is Measure.R2:
+        spreads = (data.y[tested.row] - data.y[tested.row].mean()) ** 2
+        unexplained = values.mean() / spreads.mean()
+        values = 1 - unexplained + (unexplained * spreads - values) / spreads.mean()
     if predict == "future":
         return "Newey–West", fw.intervals.hac(values, times=data.times[tested.row])
     if predict in ("new_groups", "future_new_groups"):

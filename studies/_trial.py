@@ -23,8 +23,6 @@ from studies._rivals import Measure, Rival, textbook
 from studies._sampling import Draw, Sampling
 from studies._tasks import Task, population
 
-# So many of the truth's places are given to an audit of a map, as `at`.
-PLACES_GIVEN = 500
 # A case's sizes are the means of so many draws.
 DRAWS_MEASURED = 20
 
@@ -59,6 +57,10 @@ class Trial:
     rivals: tuple[Rival, ...] = ()
     """Beside the textbook interval, which every case has."""
     samples: int = 300
+    baseline: Learner | None = None
+    """The constant, unless one is named."""
+    lists_places: bool = True
+    """Whether an audit of a map is given the truth's places, as `at`."""
 
     @property
     def case(self) -> Case:
@@ -78,7 +80,7 @@ class Trial:
             others[rival.name] = rival.interval(estimator, data, self.measure, stream)
         reported = {name: self.measure.reported(other) for name, other in others.items()}
 
-        risk, gain = self._truth(data, self._rows(draw.truth))
+        risk, gain = self._truth(draw)
         return Outcome(
             risk=risk,
             intervals={"audit": report.interval} | reported,
@@ -130,20 +132,24 @@ class Trial:
 
     @property
     def _constant(self) -> Any:
-        return DummyRegressor() if self.measure is Measure.RMSE else DummyClassifier()
+        return DummyClassifier() if self.measure.is_of_classes else DummyRegressor()
 
     def _rows(self, positions: np.ndarray) -> Sample:
         whole = population(self.task)
         y = whole.y[positions]
         return Sample(
             X=whole.X[positions],
-            y=y if self.measure is Measure.RMSE else y.astype(int),
+            y=y.astype(int) if self.measure.is_of_classes else y,
             groups=None if whole.groups is None else whole.groups[positions],
             times=None if whole.times is None else whole.times[positions],
         )
 
     def _audit(self, estimator: Any, draw: Draw, rng: np.random.Generator) -> fw.Report:
-        """With the task's columns of groups, times and places, and every default but one.
+        frame, options = self.question(draw)
+        return fw.audit(estimator, frame, rng=rng, **options)
+
+    def question(self, draw: Draw) -> tuple[pd.DataFrame, dict[str, Any]]:
+        """The sample, and the arguments that name its groups, times and places.
 
         A forecast is set against the constant, since its default baseline depends on the data.
         """
@@ -161,30 +167,33 @@ class Trial:
         at = None
         if places is not None:
             frame[places.columns] = places.iloc[draw.sample].to_numpy()
-            at = places.iloc[rng.choice(draw.truth, PLACES_GIVEN, replace=False)]
-        return fw.audit(
-            estimator,
-            frame,
-            target="target",
-            features=features,
-            predict=self.sampling.predict,
-            group=None if data.groups is None else "group",
-            time=None if data.times is None else "time",
-            coords=self.task.coords or None,
-            at=at,
-            baseline=None if data.times is None else self._constant,
-            metric="auc" if self.measure is Measure.AUC else None,
-            rng=rng,
-            progress=False,
-        )
+            at = places.iloc[draw.truth] if self.lists_places else None
+        baseline = None if data.times is None else self._constant
+        return frame, {
+            "target": "target",
+            "features": features,
+            "predict": self.sampling.predict,
+            "group": None if data.groups is None else "group",
+            "time": None if data.times is None else "time",
+            "coords": self.task.coords or None,
+            "at": at,
+            "baseline": self.baseline.estimator if self.baseline else baseline,
+            "metric": self.measure.metric,
+            "progress": False,
+        }
 
-    def _truth(self, data: Sample, new: Sample) -> tuple[float, float]:
-        """The final model's figure on the new rows, and its gain over the best constant."""
-        risk, baseline = (
-            self.measure.of_model(clone(model).fit(data.X, data.y), new.X, new.y)
-            for model in (self.learner.estimator, self._constant)
-        )
-        return risk, risk - baseline if self.measure is Measure.AUC else baseline - risk
+    def true_figure(self, estimator: Any, draw: Draw) -> float:
+        """That of the model fitted to the sample, on the rows that serve as the truth."""
+        data = self._rows(draw.sample)
+        new = self._rows(draw.truth)
+        return self.measure.of_model(clone(estimator).fit(data.X, data.y), new.X, new.y)
+
+    def _truth(self, draw: Draw) -> tuple[float, float]:
+        """The final model's figure, and its gain over the baseline."""
+        risk = self.true_figure(self.learner.estimator, draw)
+        rival = self.baseline.estimator if self.baseline else self._constant
+        baseline = self.true_figure(rival, draw)
+        return risk, risk - baseline if self.measure.metric else baseline - risk
 
 
 class _Tally(TransformerMixin, BaseEstimator):

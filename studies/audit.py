@@ -14,9 +14,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.spatial import Delaunay
 from sklearn.base import clone
 from sklearn.dummy import DummyClassifier, DummyRegressor
-from sklearn.linear_model import Lasso, LinearRegression, LogisticRegression, RidgeCV
+from sklearn.linear_model import Lasso, LinearRegression, LogisticRegression, Ridge, RidgeCV
 from sklearn.metrics import brier_score_loss, log_loss
 from sklearn.model_selection import GridSearchCV, GroupKFold
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
@@ -72,9 +73,8 @@ def outcome(
         if values is not None:
             frame[role] = values
             options[role] = role
-    if (
-        predict == "future"
-    ):  # The true gain is known for a constant, and not for the last value.
+    if predict == "future":
+        # The true gain is known for a constant, and not for the last value.
         options["baseline"] = DummyRegressor()
     report = fw.audit(
         learner, frame, target="y", features=features, predict=predict, rng=rng, **options
@@ -90,7 +90,7 @@ def outcome(
         usual = fw.intervals.wald(mean + (losses.loss - mean) * losses.weight / weights.mean())
     else:
         usual = fw.intervals.wald(losses.loss)
-    baseline = BASELINES.get(report.metric, DummyClassifier())
+    baseline = options.get("baseline", BASELINES.get(report.metric, DummyClassifier()))
     truth = risk(fitted(learner, data, weights))
     baseline_truth = risk(fitted(baseline, data, weights))
     if report.metric == "RMSE":
@@ -137,6 +137,12 @@ def on_new_rows(world: Any, rng: np.random.Generator, model: Any) -> float:
 def rows(world: Any, learner: Any, rng: np.random.Generator) -> Outcome:
     risk = partial(on_new_rows, world, rng)
     return outcome(learner, world.draw(rng), risk, rng, "same_population")
+
+
+def against(world: Any, learner: Any, baseline: Any, rng: np.random.Generator) -> Outcome:
+    """The baseline is a learner too."""
+    risk = partial(on_new_rows, world, rng)
+    return outcome(learner, world.draw(rng), risk, rng, "same_population", baseline=baseline)
 
 
 def uneven(weighted: bool, rng: np.random.Generator) -> Outcome:
@@ -225,6 +231,19 @@ def region(world: SpatialField, name: str, rng: np.random.Generator, **options: 
     return outcome(KNN, data, risk, rng, "new_places", coords=["x0", "x1"], **options)
 
 
+def surveyed(world: SpatialField, rng: np.random.Generator) -> Outcome:
+    """No places are given, so the truth is the risk within the sample's convex hull."""
+    data = world.draw(rng)
+    grid = world.places("map")
+    risk = partial(risk_at, grid[Delaunay(data.X).find_simplex(grid) >= 0], world, data)
+    return outcome(KNN, data, risk, rng, "new_places", coords=["x0", "x1"])
+
+
+def risk_at(places: np.ndarray, world: SpatialField, data: Sample, model: Any) -> float:
+    errors = model.predict(places) - world.surface(data, places)
+    return world.noise**2 + np.mean(errors**2)
+
+
 def gaps(across: int, rng: np.random.Generator, *, given: bool = False) -> Outcome:
     """A fifth of the map's squares go unsampled, and the truth is the risk on those."""
     world = SpatialField(n=600)
@@ -234,11 +253,7 @@ def gaps(across: int, rng: np.random.Generator, *, given: bool = False) -> Outco
     unsampled = rng.choice(across**2, across**2 // 5, replace=False)
     kept = ~np.isin(data.X // side @ [across, 1], unsampled)
     places = grid[np.isin(grid // side @ [across, 1], unsampled)]
-
-    def risk(model: Any) -> float:
-        errors = model.predict(places) - world.surface(data, places)
-        return world.noise**2 + np.mean(errors**2)
-
+    risk = partial(risk_at, places, world, data)
     sample = Sample(X=data.X[kept], y=data.y[kept])
     options = {"at": places} if given else {"block_size": side}
     return outcome(KNN, sample, risk, rng, "new_places", coords=["x0", "x1"], **options)
@@ -284,6 +299,12 @@ CASES = {
     "Rows: 200, heteroskedastic and weighted": case(600, uneven, True),
     "Rows: 200, tuned ridge on 50 features": case(
         600, rows, GaussianLinear(n=200, p=50), TUNED_RIDGE
+    ),
+    "Rows: 200, ridge against least squares on 100 features": case(
+        300, against, GaussianLinear(n=200, p=100), Ridge(100), LINE
+    ),
+    "Rows: 200, least squares against KNN": case(
+        300, against, GaussianLinear(n=200), LINE, KNN
     ),
     "Rows: 200, nearest neighbour": case(
         600, rows, GaussianLinear(n=200), KNeighborsRegressor(1)
@@ -355,9 +376,11 @@ CASES = {
     "Map: 20 unsampled squares of 100": case(300, gaps, 10, given=True),
     "Map: 5 unsampled squares of 25": case(300, gaps, 5, given=True),
     "Map: the next map": case(200, region, UNIFORM, "beyond", at=BEYOND),
-    "Map: uniform sample, no places given": case(200, region, UNIFORM, "map"),
-    "Map: clustered sample, no places given": case(200, region, CLUSTERED, "map"),
+    "Map: uniform sample, no places given": case(200, surveyed, UNIFORM),
+    "Map: clustered sample, no places given": case(200, surveyed, CLUSTERED),
+    "Map: ten camps, no places given": case(200, surveyed, SpatialField(clusters=10)),
     "Blocks: 20 unsampled squares of 100": case(200, gaps, 10),
+    "Blocks: 9 unsampled squares of 49": case(200, gaps, 7),
     "Blocks: 5 unsampled squares of 25": case(200, gaps, 5),
     "Blocks: the next map, with a buffer": case(
         200, region, UNIFORM, "beyond", block_size=20, buffer=16

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from scipy import special, stats
 from sklearn import metrics
-from sklearn.base import clone
+from sklearn.base import clone, is_classifier
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 
@@ -20,6 +20,7 @@ import foldwise as fw
 from foldwise.intervals import Interval
 from foldwise.scenarios import GaussianLinear, Logistic, PersistentSeries, Sample
 from studies._coverage import Case, Outcome
+from studies.audit import INCOMES, WORKERS
 
 LOGISTIC = LogisticRegression()
 KNN = KNeighborsClassifier(15)
@@ -35,7 +36,12 @@ TRUTHS = {
     ),
     "f1": lambda y, score: metrics.f1_score(y, score >= THRESHOLD),
     "r2": metrics.r2_score,
+    "median error": metrics.median_absolute_error,
+    "ninth decile of errors": lambda y, prediction: np.quantile(abs(y - prediction), 0.9),
+    "own RMSE": lambda y, prediction: np.sqrt(np.mean((y - prediction) ** 2)),
 }
+# These are passed as functions, so the audit has no formula for their influence values.
+RESAMPLED = ("median error", "ninth decile of errors", "own RMSE")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -130,7 +136,10 @@ def outcome(
     learner: Any, metric: str, data: Sample, new: Sample, rng: Any, **more: Any
 ) -> Outcome:
     frame, options = question(data)
-    options |= {"metric": metric, "threshold": THRESHOLD} | more
+    if metric in RESAMPLED:
+        options |= {"metric": TRUTHS[metric]}
+    else:
+        options |= {"metric": metric, "threshold": THRESHOLD} | more
     report = fw.audit(learner, frame, rng=rng, **options)
     truth = TRUTHS[metric](new.y, scores_of(clone(learner).fit(data.X, data.y), new.X))
     intervals = {"audit": report.interval}
@@ -147,7 +156,7 @@ def sampled(world: Any, learner: Any, metric: str, rng: np.random.Generator) -> 
     while True:
         data = world.draw(rng)
         units = np.arange(len(data.y)) if data.groups is None else data.groups
-        if metric == "r2" or len(np.unique(units[data.y == 1])) >= 3:
+        if not is_classifier(learner) or len(np.unique(units[data.y == 1])) >= 3:
             return outcome(learner, metric, data, fresh(world, rng), rng)
 
 
@@ -169,6 +178,27 @@ def panel(rng: np.random.Generator) -> Outcome:
         world.draw(rng), times=np.tile(range(world.size), world.n_groups)
     )
     return outcome(LOGISTIC, "auc", data, fresh(world, rng), rng, predict="future_new_groups")
+
+
+def incomes(metric: str, rng: np.random.Generator) -> Outcome:
+    """The census is the population, and its target has a long tail."""
+    everyone = Sample(X=WORKERS, y=INCOMES.to_numpy())
+    chosen = rng.choice(len(everyone.y), 1000)
+    data = Sample(X=everyone.X[chosen], y=everyone.y[chosen])
+    return outcome(LinearRegression(), metric, data, everyone, rng)
+
+
+def trending(rng: np.random.Generator) -> Outcome:
+    """A trend that the model knows of. The truth is over the next tenth as many times."""
+
+    def rows_at(times: np.ndarray) -> Sample:
+        feature, noise = rng.standard_normal((2, len(times)))
+        X = np.column_stack([times, feature])
+        return Sample(X=X, y=times / 6 + feature + noise, times=times)
+
+    data = rows_at(np.arange(100).repeat(4))
+    new = rows_at(np.arange(100, 110).repeat(FRESH_ROWS // 10))
+    return outcome(LinearRegression(), "r2", data, new, rng)
 
 
 RARE = Logistic(n=400, intercept=-3)
@@ -210,3 +240,16 @@ CASES |= {
 CASES["r2: 200 rows"] = Case(
     partial(sampled, GaussianLinear(n=200), LinearRegression(), "r2"), 200
 )
+CASES["r2: 1,000 rows of incomes"] = Case(partial(incomes, "r2"), 400)
+CASES["r2: a series with a trend"] = Case(trending, 400)
+CASES |= {
+    f"{metric}: {n} rows": Case(
+        partial(sampled, GaussianLinear(n=n), LinearRegression(), metric), 400
+    )
+    for metric in RESAMPLED
+    for n in (50, 200)
+}
+CASES |= {
+    f"{metric}: 1,000 rows of incomes": Case(partial(incomes, metric), 200)
+    for metric in RESAMPLED
+}

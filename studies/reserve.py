@@ -6,80 +6,78 @@ They are held back, to confirm any change to the audit that the benchmark's resu
 from dataclasses import replace
 
 from studies import _tables as tables
-from studies._sampling import Clusters, Groups, Places, Rows, Window, WindowOfGroups
+from studies._sampling import Groups, Rows, Window, WindowOfGroups
 from studies._tasks import Task
-from studies._trial import KNN, LINE, LOGISTIC, TREE, VOTE, Trial
-from studies.benchmark import ALL, AUC, ERROR_RATE, RMSE, T
+from studies._trial import KNN, LINE, LOGISTIC, TREE, Trial
+from studies.benchmark import ALL, AUC, ERROR_RATE, R2, RMSE, T
 
-WAGE = Task(
-    table=tables.WAGES,
-    target="wage",
-    features=("education", "experience", "smsa", "region", "parttime"),
+VOCABULARY = Task(
+    table=tables.RESPONDENTS, target="vocab", features=("age", "educ", "gender", "nativeBorn")
 )
-LOG_WAGE = replace(WAGE, target="log_wage")
-HOME = ("education", "experience", "husby", "kidslt6", "kids618", "hhi")
-HOURS = Task(table=tables.WIVES, target="whrswk", features=HOME)
-WIDE_HOURS = replace(HOURS, features=(*HOME, "region"), products=True)
-INSURED = replace(HOURS, target="insured", features=("whrswk", *HOME))
-HURT = Task(
-    table=tables.CRASHES,
-    target="badly_hurt",
-    features=("speed", "ageOFocc", "yearVeh", "seatbelt", "airbag", "frontal", "sex"),
+FAMILY = ("age", "agefstm", "educ", "nonmomi", "black", "samesex")
+MORE_CHILDREN = Task(table=tables.FAMILIES, target="morekids", features=FAMILY)
+AT_WORK = replace(MORE_CHILDREN, target="worked", features=("kids", *FAMILY))
+STAY = ("lead_time", "adults", "children", "stays_in_week_nights", "historical_adr")
+ROOM_PRICE = Task(table=tables.BOOKINGS, target="avg_price_per_room", features=STAY)
+WIDE_ROOM_PRICE = replace(
+    ROOM_PRICE,
+    features=(*STAY, "stays_in_weekend_nights", "total_of_special_requests", "near_new_years"),
+    products=True,
 )
-SCHOOLING = Task(
-    table=tables.PATIENTS,
-    target="educ",
-    features=("age", "hhninc", "female", "married", "kids", "outwork"),
-    group="id",
+CHECKING_TIME = Task(
+    table=tables.PACKAGES,
+    target="check_time",
+    features=("imports", "suggests", "depends", "r_count", "doc_count", "src_count"),
 )
-OUT_OF_WORK = replace(
-    SCHOOLING, target="outwork", features=("age", "hhninc", "female", "married", "kids", "educ")
+MATHS = Task(
+    table=tables.CLASSES, target="math", features=("read", "gr", "cltype", "sx"), group="tch"
 )
-PRESTIGE = Task(
-    table=tables.WORKERS,
-    target="prestg10",
-    features=("age", "childs", "gender", "educcat"),
-    time="year",
+SPENDING = Task(
+    table=tables.VILLAGERS,
+    target="lnhhexp",
+    features=("age", "educ", "insurance", "illness"),
+    group="commune",
 )
-INCOME = Task(
-    table=tables.COUNTIES,
-    target="log_income",
-    features=("log_density", "perc1019", "perc2029", "rpcincmaint", "rpcunemins"),
-    group="countyid",
-    time="year",
+DEW_POINT = Task(
+    table=tables.WEATHER, target="dewp", features=("temp", "visib", "hour"), time="day"
 )
-TRAFFIC = Task(
-    table=tables.STOPS,
-    target="for_traffic",
-    features=("longitude", "latitude"),
-    coords=("longitude", "latitude"),
+RUNS = Task(
+    table=tables.BATTERS, target="r", features=("ab", "h", "hr", "bb"), group="id", time="year"
 )
 
 TRIALS = {
-    "Rows: log wages, least squares": Trial(LOG_WAGE, Rows(500), LINE, RMSE, ALL, samples=600),
-    "Rows: wages, least squares": Trial(WAGE, Rows(500), LINE, RMSE, ALL, samples=600),
-    "Rows: wives' hours, neighbours": Trial(HOURS, Rows(300), KNN, RMSE, T),
-    "Rows: wives' hours, wide least squares": Trial(WIDE_HOURS, Rows(200), LINE, RMSE, T),
-    "Rows: insured wives, neighbours' error rate": Trial(
-        INSURED, Rows(200), VOTE, ERROR_RATE, ALL
+    "Rows: vocabulary, least squares": Trial(
+        VOCABULARY, Rows(400), LINE, RMSE, ALL, samples=600
     ),
-    "Rows: injuries, logistic AUC": Trial(HURT, Rows(400), LOGISTIC, AUC, T),
-    "Groups: patients' schooling, tree": Trial(SCHOOLING, Groups(100), TREE, RMSE),
-    "Groups: patients out of work, logistic AUC": Trial(
-        OUT_OF_WORK, Groups(120), LOGISTIC, AUC
+    "Rows: further children, logistic error rate": Trial(
+        MORE_CHILDREN, Rows(300), LOGISTIC, ERROR_RATE, T
     ),
-    "Groups: 15 counties, least squares": Trial(
-        replace(INCOME, time=None), Groups(15), LINE, RMSE, samples=600
+    "Rows: mothers at work, logistic AUC": Trial(AT_WORK, Rows(600), LOGISTIC, AUC, T),
+    "Rows: room prices, neighbours' R²": Trial(ROOM_PRICE, Rows(300), KNN, R2),
+    "Rows: room prices, least squares against a tree": Trial(
+        ROOM_PRICE, Rows(300), LINE, RMSE, baseline=TREE
     ),
-    "Series: occupations' prestige, least squares": Trial(
-        PRESTIGE, Window(times=20, rows=300), LINE, RMSE, samples=600
+    "Rows: room prices, wide least squares": Trial(WIDE_ROOM_PRICE, Rows(200), LINE, RMSE, T),
+    "Rows: checking times, least squares": Trial(
+        CHECKING_TIME, Rows(300), LINE, RMSE, ALL, samples=600
     ),
-    "Panel: other counties' incomes, least squares": Trial(
-        INCOME, WindowOfGroups(times=10, groups=40), LINE, RMSE, samples=600
+    "Rows: checking times, least squares' R²": Trial(
+        CHECKING_TIME, Rows(300), LINE, R2, samples=600
     ),
-    "Map: police stops, uniform sample, AUC": Trial(TRAFFIC, Places(300), VOTE, AUC),
-    "Map: police stops, clustered sample, error rate": Trial(
-        TRAFFIC, Clusters(groups=40, size=6, among=300), VOTE, ERROR_RATE
+    "Groups: 40 classes, least squares": Trial(MATHS, Groups(40), LINE, RMSE, samples=600),
+    "Groups: 15 communes, least squares": Trial(SPENDING, Groups(15), LINE, RMSE, samples=600),
+    "Series: dew points, least squares' R²": Trial(
+        DEW_POINT, Window(times=200, rows=600), LINE, R2, samples=600
+    ),
+    "Series: room prices, least squares": Trial(
+        replace(ROOM_PRICE, time="arrival_date"),
+        Window(times=200, rows=600),
+        LINE,
+        RMSE,
+        samples=600,
+    ),
+    "Panel: other batters' runs, least squares": Trial(
+        RUNS, WindowOfGroups(times=10, groups=40), LINE, RMSE, samples=600
     ),
 }
 CASES = {name: trial.case for name, trial in TRIALS.items()}

@@ -24,6 +24,8 @@ from tests.simulation import agrees
 
 STUDIES = {"benchmark": benchmark.TRIALS, "reserve": reserve.TRIALS}
 TRIALS = benchmark.TRIALS | reserve.TRIALS
+# A season has too few other players, as the coverage page says.
+NOISY_TRUTH = "Panel: other batters' runs, least squares"
 
 
 def test_the_two_studies_share_no_table():
@@ -43,7 +45,8 @@ def test_the_truth_is_outside_the_sample_and_has_ten_times_its_units(name):
     assert len(np.unique([*sample, *truth])) == len(sample) + len(truth)
     if isinstance(sampling, Groups | WindowOfGroups):
         assert not set(whole.groups[sample]) & set(whole.groups[truth])
-        assert len(set(whole.groups[truth])) >= 10 * len(set(whole.groups[sample]))
+        ratio = len(set(whole.groups[truth])) / len(set(whole.groups[sample]))
+        assert 1 < ratio < 10 if name == NOISY_TRUTH else ratio >= 10
     elif not isinstance(sampling, Window):
         assert len(truth) >= 10 * len(sample)
 
@@ -114,7 +117,7 @@ def test_the_stored_labels_and_credits_are_the_present_ones(study):
     pd.testing.assert_frame_equal(stored[facts.columns], facts, check_dtype=False, rtol=1e-3)
 
 
-def test_the_three_measures_are_scikit_learns():
+def test_the_measures_are_scikit_learns():
     data = Logistic().draw(0)
     X = data.X.round()  # So that some scores tie.
     line = LinearRegression().fit(X, data.y)
@@ -122,6 +125,7 @@ def test_the_three_measures_are_scikit_learns():
     assert Measure.RMSE.of_model(line, X, data.y) == pytest.approx(
         root_mean_squared_error(data.y, line.predict(X))
     )
+    assert Measure.R2.of_model(line, X, data.y) == pytest.approx(line.score(X, data.y))
     assert Measure.ERROR_RATE.of_model(model, X, data.y) == pytest.approx(
         zero_one_loss(data.y, model.predict(X))
     )

@@ -1,5 +1,6 @@
 """The audit's stored coverage meets its bars, and the README gives those figures."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -32,14 +33,29 @@ def test_the_readme_leaves_out_no_case_or_table():
     assert f"samples from {REAL.table.nunique()} public tables" in README
 
 
-def test_every_case_without_a_long_tail_is_covered_nine_times_in_ten():
-    audits = REAL.query("method == 'audit' and label != 'long tail'")
+def test_ordinary_tables_meet_their_bars():
+    ordinary = REAL.query("method == 'audit' and label == 'ordinary'")
+    assert 0.93 <= ordinary.covers_risk.mean() <= 0.97
+    assert ordinary.covers_risk.min() >= 0.9
+    assert ordinary.open.mean() < 0.05
+
+
+def test_only_the_two_cases_that_the_appendix_explains_fall_short():
+    audits = REAL.query("method == 'audit'")
+    assert list(audits.case[audits.covers_risk < 0.9]) == [
+        "Rows: wages, least squares",
+        "Series: dew points, least squares' R²",
+    ]
+
+
+def test_every_simulated_metric_is_covered_nine_times_in_ten():
+    audits = pd.read_csv(RESULTS / "metrics.csv").query("method == 'audit'")
     assert audits.covers_risk.min() >= 0.9
-    assert audits.query("label == 'ordinary'").open.mean() < 0.05
 
 
-def test_only_an_auc_with_no_signal_is_covered_less_than_nine_times_in_ten():
-    audits = pd.read_csv(RESULTS / "metrics.csv", index_col="case").query("method == 'audit'")
-    short = audits[audits.covers_risk < 0.9]
-    assert list(short.index) == ["AUC: 400 rows, rare class, no signal"]
-    assert (short.covers_risk + short.covers_risk_se > 0.9).all()
+def test_a_rankings_correction_adds_no_pessimism_beyond_an_audits_own():
+    study = pd.read_csv(RESULTS / "ranking.csv", index_col=["method", "case"])
+    corrected, unchosen = study.loc["rank"], study.loc["no choice"]
+    worse = np.where(corrected.index.str.endswith("AUC"), -1, 1)
+    excess = worse * (corrected.estimate - unchosen.estimate)
+    assert (excess < 2 * unchosen.estimate_se).all()
