@@ -113,12 +113,24 @@ def test_the_auc_and_its_variance_are_delongs():
     pairs = (1 + np.sign(chance[rows.y, None] - chance[~rows.y])) / 2
     delong = stats.sem(pairs.mean(axis=0)) ** 2 + stats.sem(pairs.mean(axis=1)) ** 2
     assert block.estimate == pytest.approx(roc_auc_score(rows.y, chance))
-    # The jackknife's is larger, by at most m / (m − 1) for m positives.
-    assert 1 <= block.variance / delong <= 1 + 1 / (rows.y.sum() - 1)
-    quantile = stats.t.ppf(0.975, rows.y.sum() - 1)
+    # They differ only in their divisors.
+    assert 1 - 1 / rows.y.sum() <= block.variance / delong <= 1
+    influence = np.concatenate(
+        [(v - pairs.mean()) / len(v) for v in (pairs.mean(axis=0), pairs.mean(axis=1))]
+    )
+    kurtosis = 240 * np.sum(influence**4) / np.sum(influence**2) ** 2
+    quantile = stats.t.ppf(0.975, 2 * 240 / (kurtosis - 1))
     for end in (block.low, block.high):
         se = np.sqrt(end * (1 - end) / block.trials)
         assert abs(end - block.estimate) == pytest.approx(quantile * se)
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_a_perfect_auc_has_the_interval_of_so_many_successes():
+    rows = visits().assign(y=lambda rows: rows.x.rank() > 225)
+    rows["x"] += 10 * rows.y
+    block = run("rare", table=rows, target="y", positive=True, features=["x"])
+    assert figures(block) == pytest.approx([1, 15 / (15 + stats.t.ppf(0.975, 239) ** 2), 1])
 
 
 @pytest.mark.parametrize(("recipe", "widening"), [("groups", 1), ("few-groups", 2)])
@@ -183,11 +195,49 @@ def test_order_padding_dates_and_units_change_nothing_but_the_scale(recipe, seed
     assert figures(found) == pytest.approx(1000 * figures(on_file(recipe, rows)))
 
 
+@pytest.mark.parametrize("recipe", FROM_A_FILE)
+def test_rows_dropped_after_reading_are_as_if_never_there(recipe, monkeypatch):
+    rows = visits()
+    rows["y"] = rows.y.mask(rows.index % 7 == 3)
+    expected = figures(on_file(recipe, rows.dropna()))
+    read_csv = pd.read_csv
+    monkeypatch.setattr(
+        pd, "read_csv", lambda file, dtype: read_csv(file, dtype=dtype).dropna()
+    )
+    assert figures(on_file(recipe, rows)) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("recipe", ["future", "panel"])
+def test_numbered_periods_are_in_the_order_of_their_numbers(recipe):
+    rows = visits()
+    numbered = rows.assign(date=12 * (rows.date.dt.year - 2023) + rows.date.dt.month)
+    found = on_file(recipe, numbered, date_format=None)
+    assert figures(found) == pytest.approx(figures(on_file(recipe, rows)))
+
+
+@pytest.mark.parametrize("recipe", ["future", "panel"])
+def test_a_period_with_no_error_is_refused(recipe):
+    rows = visits()
+    rows.loc[rows.date.dt.month == 3, "y"] = 0
+    with pytest.raises(AssertionError, match="no error at all"):
+        on_file(recipe, rows, model=Constant())
+
+
+@pytest.mark.parametrize("column", ["north", "clay"])
+def test_a_blank_at_a_site_is_refused_by_name(column):
+    sites = pd.DataFrame({"east": range(20), "north": 1.0, "clay": 2.0})
+    sites.loc[3, column] = None
+    with pytest.raises(AssertionError, match=f"Blank or NA in {column}"):
+        run("map", table=sites)
+
+
 @pytest.mark.parametrize(
     ("recipe", "column"),
     [
         ("groups", "id"),
+        ("groups", "y"),
         ("few-groups", "id"),
+        ("few-groups", "y"),
         ("future", "date"),
         ("future", "y"),
         ("panel", "id"),
@@ -249,6 +299,18 @@ def test_the_better_of_two_models_is_named_in_either_order(names):
     models = {name: known[name] for name in names}
     block = run("two-models", table=visits(), target="y", features=["x"], models=models)
     assert block.better == "line"
+
+
+def test_two_fixed_models_get_the_jackknifes_variance_and_unstable_ones_double():
+    rows = visits()
+    question = {"table": rows, "target": "y", "features": ["x"]}
+    fixed = {"zero": Constant(), "one": DummyRegressor(strategy="constant", constant=1)}
+    block = run("two-models", models=fixed, **question)
+    kept = [rows.y.drop(row) for row in rows.index]
+    without = [np.sqrt(np.mean(y**2)) - np.sqrt(np.mean((y - 1) ** 2)) for y in kept]
+    assert block.se**2 == pytest.approx(239 * np.var(without), rel=0.03)
+    unstable = {"one": Neighbours(1), "two": Neighbours(2)}
+    assert run("two-models", models=unstable, **question).instability == 1
 
 
 @pytest.mark.parametrize(

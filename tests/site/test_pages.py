@@ -86,7 +86,7 @@ def test_terms_symbols_and_functions_can_be_looked_up_from_every_chapter(path):
     [
         "autocorrelation",
         "block",
-        "BLUP",
+        "best linear unbiased predictor",
         "consistent",
         "embargo",
         "generalisation error",

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 from sklearn.linear_model import LinearRegression
+from sklearn.model_selection import cross_val_predict
 from sklearn.neighbors import KNeighborsRegressor
 
 import foldwise as fw
@@ -61,9 +62,24 @@ def test_unstable_pairs_raise_false_alarms(chapter):
     assert exceeds(mc.mean(chapter.rejects(wide.to_numpy(), 0)), 0.05)
 
 
-def test_only_the_corrected_test_on_one_run_always_keeps_its_promise(chapter):
+def test_two_tests_always_keep_their_promise(chapter):
     worst = chapter.size.map(lambda found: found.value).max(axis=1)
-    assert worst.index[worst < 0.05].tolist() == ["Corrected t, 1×10"]
+    assert worst["Corrected t, 1×10"] < 0.05
+    for found in chapter.size.loc["Stability-adjusted"]:
+        assert found.value <= 0.05 or not exceeds(found, 0.05)
+    assert (worst.drop(["Corrected t, 1×10", "Stability-adjusted"]) > 0.05).all()
+
+
+@pytest.mark.parametrize("learner", [LinearRegression(), KNeighborsRegressor(1)])
+def test_the_quick_losses_are_scikit_learns(chapter, learner):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(53, 3)), rng.normal(size=53)
+    tests = [np.arange(k, 53, 10) for k in range(10)]
+    for training in chapter.whole_and_thinned(53, rng):
+        assert not any(marks[test].any() for marks, test in zip(training, tests, strict=True))
+        folds = list(zip(map(np.flatnonzero, training), tests, strict=True))
+        expected = (y - cross_val_predict(learner, X, y, cv=folds)) ** 2
+        assert chapter.held_out(learner, X, y, training) == pytest.approx(expected)
 
 
 def test_without_a_signal_the_tests_err_in_opposite_directions(chapter):
@@ -72,8 +88,11 @@ def test_without_a_signal_the_tests_err_in_opposite_directions(chapter):
     assert exceeds(size["5×2cv F"], 0.1)
 
 
-def test_the_corrected_test_on_ten_runs_has_the_most_power(chapter):
+def test_the_adjusted_test_is_as_powerful_as_the_corrected_one_on_ten_runs(chapter):
     power = chapter.power
+    adjusted = power.loc["Stability-adjusted", 0.5]
+    assert abs(adjusted.value - power.loc["Corrected t, 10×10", 0.5].value) < 0.1
+    assert exceeds(adjusted, power.loc["Corrected t, 1×10", 0.5])
     assert exceeds(power.loc["Corrected t, 10×10", 0.75], power.loc["5×2cv F", 0.75])
     assert exceeds(power.loc["Corrected t, 10×10", 0.5], power.loc["Corrected t, 1×10", 0.5])
     assert exceeds(0.7, power.loc["Corrected t, 10×10", 0.5])

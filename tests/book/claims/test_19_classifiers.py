@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import special
+from scipy import special, stats
 from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, precision_recall_fscore_support, roc_auc_score
@@ -66,8 +66,10 @@ def test_the_block_for_ones_own_data_runs_alone_and_is_close_to_the_jackknife():
     jackknife = (block.G - 1) * np.var(without)
     assert block.variance / (1 + block.psi) == pytest.approx(jackknife, rel=0.03)
     trials = block.A * (1 - block.A) / block.variance
-    wilson = proportion_confint(block.A * trials, trials, method="wilson")
-    assert (block.low, block.high) == pytest.approx(wilson, abs=2e-4)
+    kurtosis = block.G * np.sum(block.U**4) / np.sum(block.U**2) ** 2
+    alpha = 2 * stats.norm.sf(stats.t.ppf(0.975, 2 * block.G / (kurtosis - 1)))
+    wilson = proportion_confint(block.A * trials, trials, alpha, method="wilson")
+    assert (block.low, block.high) == pytest.approx(wilson)
 
 
 def test_delong_gives_the_values_of_proc(code, table):

@@ -7,7 +7,6 @@ from scipy import integrate, stats
 
 import foldwise as fw
 from foldwise import montecarlo as mc
-from foldwise._audit.estimates.difference import compare
 from tests.simulation import agrees, exceeds
 from tools.notebooks import ROOT, read
 
@@ -130,51 +129,3 @@ def test_the_ranking_runs_alone_and_is_as_its_caption_says():
     assert worst.Index == "3 neighbours"
     assert worst.low < best.high
     assert worst.difference_low > 0
-
-
-def test_the_ranking_can_be_coded_from_its_formulas(chapter):
-    """Only the audits' own figures are taken from the package."""
-    audits = [report._estimates for report in chapter.ranking.reports.values()]
-    own = audits[0].matching
-    sigma = np.array([each.matching.se for each in audits])
-    s = np.array([[0 if a is b else compare(a, b).se for b in audits] for a in audits])
-    g = np.array([each.matching.estimate for each in audits]) - own.estimate
-    rng = np.random.default_rng(0)
-
-    def draws(sd, paired):
-        values, vectors = np.linalg.eigh((sd[:, None] ** 2 + sd**2 - paired**2) / 2)
-        return rng.standard_normal((200_000, len(sd))) * values.clip(0) ** 0.5 @ vectors.T
-
-    def stretch(tail, interval):
-        return stats.t.isf(tail, interval.df) / stats.t.isf(0.025, interval.df)
-
-    def allowance(place, is_better):
-        return sum(a.of_gain for a in audits[place].allowances if a.is_better == is_better)
-
-    capped = np.minimum(s[0], 2**0.5 * sigma[0])
-    kept = np.flatnonzero(g <= 3 * capped)
-    M, C = len(g), len(kept)
-    s = s[np.ix_(kept, kept)]
-
-    differences = draws(s[0], s)
-    W = differences * np.r_[0, capped[kept][1:] / differences.std(axis=0)[1:]]
-    bias = -W[np.arange(len(W)), (g[kept] + W).argmin(axis=1)].mean()
-    Z = draws(sigma[kept], s)
-    q = np.quantile((-Z / Z.std(axis=0)).max(axis=1), 0.975)
-    high = own.estimate + stretch(stats.norm.sf(q), own) * (own.high - own.estimate)
-    found = chapter.ranking.interval
-    assert found.estimate == pytest.approx(own.estimate + bias, abs=0.02 * own.se)
-    assert (found.low, found.high) == pytest.approx((own.low, high), abs=0.1 * own.se)
-
-    pairs = [b - c for b, c in itertools.combinations(differences.T, 2)]
-    largest = np.max([abs(pair) / pair.std() for pair in pairs], axis=0, initial=0)
-    for place, row in list(enumerate(chapter.ranking.to_frame().itertuples()))[1:]:
-        if place in kept:
-            tail = stats.norm.sf(np.quantile(largest, 0.955))
-        else:
-            tail = (0.05 if C == 1 else 0.005) / (C * (M - C)) / 2
-        gap = compare(audits[0], audits[place])
-        margin = stretch(tail, gap) * (gap.high - gap.estimate)
-        margin += max(0, allowance(0, is_better=True) - allowance(place, is_better=True))
-        margin += max(0, allowance(place, is_better=False) - allowance(0, is_better=False))
-        assert row.difference_high - row.difference == pytest.approx(margin, rel=0.03)

@@ -210,10 +210,11 @@ def _(trend, step, noise, s):
     return np.mean((noise * error + sum(trend + step * move for move in steps)) ** 2)
 
 
-@truth("Three halvings")
-def _(a, b, c, first, second, third):
-    pairs = [[a, a + first], [b + second, b], [c, c + third]]
-    return np.sqrt(np.var(pairs, axis=1, ddof=1).mean())
+@truth("Allowing for instability")
+def _(n, sd, r):
+    # Chapter 16's model: the part of a loss that is due to training counts twice.
+    training = np.interp(r, [1 - 0.0513, 1], [sd**2, 0])
+    return np.sqrt((sd**2 - training + 2 * training) / n)
 
 
 @truth("Back to all the rows")
