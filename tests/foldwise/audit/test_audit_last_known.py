@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import metrics
 from sklearn.dummy import DummyClassifier, DummyRegressor
+from sklearn.linear_model import LinearRegression
 
 import foldwise as fw
 
@@ -131,3 +132,56 @@ def test_another_metric_chooses_afresh(first, second):
     report = saved.with_metric(second)
     assert report.sentence == forecast(frame, loss=second).sentence
     assert ("last known" in report.sentence) == (second == "absolute")
+
+
+def validate(frame, model=None, **changes):
+    """The audit of a finished model, which was fitted to other rows."""
+    model = model or DummyRegressor().fit([[0]], [1000])
+    return forecast(frame, model, unseen=True, horizon=None, **changes)
+
+
+@settings(max_examples=8)
+@given(seed=st.integers(0, 1000), grouped=st.booleans(), weighted=st.booleans())
+def test_a_finished_model_meets_the_previous_value(seed, grouped, weighted):
+    """Some days are missing, some have two rows or no weight, and one shop has one day."""
+    frame = pd.concat([walks(seed), walks(seed + 1)]).sample(frac=0.6, random_state=seed)
+    newcomer = pd.DataFrame({"shop": [9], "day": [19], "y": [100.0], "x": [0]})
+    frame = pd.concat([frame, newcomer], ignore_index=True)
+    frame["w"] = np.random.default_rng(seed).integers(3, size=len(frame)) if weighted else 1
+    if not grouped:
+        frame = frame.assign(y=frame.y + 100 * frame.day, shop=0)
+    report = validate(
+        frame, group="shop" if grouped else None, sample_weight="w" if weighted else None
+    )
+
+    counted = frame[frame.w > 0]
+    totals = counted.assign(y=counted.y * counted.w).groupby(["shop", "day"]).sum()
+    means = (totals.y / totals.w).groupby("shop")
+    constant = np.average(counted.y, weights=counted.w)
+    guesses = means.shift(1).fillna(means.shift(-1)).fillna(constant).rename("guess")
+    rows = counted.join(guesses, on=["shop", "day"])
+    expected = metrics.root_mean_squared_error(rows.y, rows.guess, sample_weight=rows.w)
+    assert report.baseline == pytest.approx(expected)
+    assert "mean at the previous time," in report.sentence
+
+
+def test_a_finished_model_that_only_repeats_yesterday_has_no_gain():
+    frame = walks(days=60).assign(x=lambda rows: rows.groupby("shop").y.shift()).dropna()
+    identity = LinearRegression().fit(pd.DataFrame({"x": [0, 1]}), [0, 1])
+    report = validate(frame, identity)
+    assert "repeating each group’s previous value" in report.sentence
+    assert abs(report.gain.estimate) < 0.02 * report.estimate
+    assert "no_gain" in [warning.kind for warning in report.warnings]
+
+
+def test_a_finished_classifier_meets_the_previous_class():
+    finished = DummyClassifier().fit([[0], [0]], ["off", "on"])
+    shops_that_change = (STATES.groupby("shop").y.nunique() == 2).sum()
+    # The first shop changes on its second day, so its first day is missed too.
+    assert validate(STATES, finished).baseline == (shops_that_change + 1) / len(STATES)
+
+
+def test_a_finished_model_keeps_the_constant_where_the_past_is_no_help():
+    noise = walks().assign(y=np.random.default_rng(0).normal(size=80))
+    assert "always predicting the mean of these rows" in validate(noise).sentence
+    assert "always predicting" in validate(walks(), predict="future_new_groups").sentence

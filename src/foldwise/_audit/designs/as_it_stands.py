@@ -41,7 +41,7 @@ class AsItStands(Blocked):
             procedure += f", from {' and '.join(counts)}"
         limits = plain.limits
         if self.question.looks_ahead:
-            limits += f" It is for the average over those times. {NO_NEW_REGIME}"
+            limits += f" It is for those times taken together. {NO_NEW_REGIME}"
         if self.question is Question.NEW_PLACES:
             limits += " It does not hold for another region."
         return replace(
