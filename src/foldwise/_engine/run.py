@@ -14,8 +14,9 @@ from foldwise._input.arguments import Floats, one_of
 from foldwise._input.labels import sorted_classes
 from foldwise._scoring.binding import MetricInputs, bind_metric
 from foldwise._scoring.losses import SQUARED
-from foldwise._scoring.measure import Needs, Output
+from foldwise._scoring.measure import Output
 from foldwise._scoring.metrics import MetricLike
+from foldwise._scoring.ranks import ranks_rows
 from foldwise._scoring.totals import grows_with_rows
 
 
@@ -151,8 +152,7 @@ class Run:
         inputs = record.metric_inputs(bound)
         if average is None:
             self._require_no_double_count(inputs)
-            if bound.metric.needs is Needs.SCORES:
-                self._require_mixed_test_sets(inputs)
+            self._require_mixed_test_sets(inputs)
         values = np.array([inputs.value(rows) for rows in test_sets])
         undefined = np.count_nonzero(~np.isfinite(values))
         if undefined:
@@ -168,12 +168,12 @@ class Run:
         return f"Run(risk={self.risk:.4g}, loss={self.loss!r}, {repeats=}, {folds=})"
 
     def _require_mixed_test_sets(self, inputs: MetricInputs) -> None:
-        """Pooling is safe only if the test sets, and so the training sets, are alike."""
+        """Pooled scores may be ranked only if the test sets, and so the fits, are alike."""
         sizes = self.record.test_sizes.ravel()
         starts = sizes.cumsum() - sizes
         differs_from_first = inputs.y != inputs.y[starts].repeat(sizes)
         of_one_class = np.count_nonzero(~np.logical_or.reduceat(differs_from_first, starts))
-        if of_one_class > len(sizes) / 2:
+        if of_one_class > len(sizes) / 2 and ranks_rows(inputs):
             raise ValueError(
                 f"{of_one_class:,} of the {len(sizes):,} test sets hold only one class, so a "
                 f"pooled {inputs.metric.label} would rank one model's scores against "

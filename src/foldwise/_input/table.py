@@ -138,11 +138,11 @@ def in_neutral_order(table: Table, rng: np.random.Generator) -> Table:
     It is by time if there are times, and otherwise random, so that an estimator which holds
     out its last rows meets no pattern that sorting made.
     """
-    keys: list[Positions] = []
+    columns: list[Column] = []
     for part in (table.X, table.y, table.groups, table.times, table.coords, table.weights):
         if part is not None:
-            keys.extend(_sort_key(column) for _, column in pd.DataFrame(part).items())
-    order = rng.permutation(np.lexsort(keys))
+            columns.extend(column for _, column in pd.DataFrame(part).items())
+    order = rng.permutation(_sorted_by(columns[::-1]))
     if table.times is not None:
         by_time = table.times.array.take(order).argsort(kind="stable")
         order = order[by_time]
@@ -198,10 +198,16 @@ def _in_place_of(column: Column, values: Array | pd.Index) -> Column:
     return pd.Series(values, index=column.index, name=column.name)
 
 
-def _sort_key(column: Column) -> Positions:
-    sortable = column.astype(str) if is_text(column) else column
-    ranks, _ = pd.factorize(sortable, sort=True)
-    return ranks
+def _sorted_by(columns: list[Column]) -> Positions:
+    """Sort by the first column, and then by as many more as it takes to break the ties."""
+    ranks = np.zeros(len(columns[0]), dtype=np.int64)
+    for column in columns:
+        sortable = column.astype(str) if is_text(column) else column
+        codes, values = pd.factorize(sortable, sort=True)  # A missing value gets −1.
+        distinct, ranks = np.unique(ranks * (len(values) + 1) + codes, return_inverse=True)
+        if len(distinct) == len(ranks):
+            break
+    return ranks.argsort(kind="stable")
 
 
 def _empty_rows(frame: pd.DataFrame) -> Flags:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
 from foldwise._input.arguments import Array, Flags, Floats, Positions, real
 from foldwise._scoring.direction import rises_with_error
@@ -40,12 +41,13 @@ class MetricInputs:
 
     def value(self, rows: slice | Flags | None = None) -> float:
         """The metric of all the rows, or of some. NaN if they lack a class that it needs."""
-        rows = slice(None) if rows is None else rows
-        y = self.y[rows]
-        if self.classes_needed and len(np.unique(y)) < self.classes_needed:
+        # Positions are several times as quick to index by as a scattered mask is.
+        chosen = np.flatnonzero(rows) if isinstance(rows, np.ndarray) else rows or slice(None)
+        y = self.y[chosen]
+        if self.classes_needed and len(pd.unique(y)) < self.classes_needed:
             return math.nan
-        weighting = {} if self.weights is None else {"sample_weight": self.weights[rows]}
-        value = self.metric.function(y, self.predictions[rows], **weighting)
+        weighting = {} if self.weights is None else {"sample_weight": self.weights[chosen]}
+        value = self.metric.function(y, self.predictions[chosen], **weighting)
         if np.size(value) != 1:
             raise ValueError(
                 f"metric must return one number for all the rows; got shape {np.shape(value)}. "

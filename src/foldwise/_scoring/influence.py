@@ -6,6 +6,7 @@ zero, and to first order the metric varies as their sum would. So they stand in 
 """
 
 from collections.abc import Callable
+from itertools import permutations
 from typing import TypeAlias
 
 import numpy as np
@@ -23,10 +24,16 @@ def of_mean(values: Floats, weights: Floats) -> Floats:
 
 
 def of_auc(y: Array, scores: Floats, weights: Floats) -> Floats:
-    """From the placements of DeLong and others (1988).
+    """From the placements of DeLong and others (1988)."""
+    _, values = _auc_with_values(y, scores, weights)
+    return values
+
+
+def _auc_with_values(y: Array, scores: Floats, weights: Floats) -> tuple[float, Floats]:
+    """The AUC is the mean placement of either class.
 
     A positive's placement is the share of negatives that it outscores, and a negative's is the
-    share of positives that outscore it. A tie counts half. The AUC is the mean of either kind.
+    share of positives that outscore it. A tie counts half.
     """
     _, rank = np.unique(scores, return_inverse=True)
     positives = np.bincount(rank, weights * y)
@@ -34,7 +41,38 @@ def of_auc(y: Array, scores: Floats, weights: Floats) -> Floats:
     negatives_below = (negatives.cumsum() - negatives / 2) / negatives.sum()
     positives_above = 1 - (positives.cumsum() - positives / 2) / positives.sum()
     from_positives = of_mean(negatives_below[rank], weights * y)
-    return from_positives + of_mean(positives_above[rank], weights * (1 - y))
+    from_negatives = of_mean(positives_above[rank], weights * (1 - y))
+    auc = float(negatives_below @ positives / positives.sum())
+    return auc, from_positives + from_negatives
+
+
+def of_mean_auc(
+    y: Array, scores: Floats, weights: Floats, *, in_pairs: bool, by_prevalence: bool
+) -> Floats:
+    """For the mean AUC of each class against the rest or, `in_pairs`, against each other one.
+
+    A mean `by_prevalence` weights each AUC by the share of its class, or of its pair. A row
+    then moves those shares too.
+    """
+    labels, classes = np.unique(y, return_inverse=True)
+    if scores.ndim == 1:
+        return of_auc(classes, scores, weights)
+    each = range(len(labels))
+    contests = permutations(each, 2) if in_pairs else ((own,) for own in each)
+
+    values = np.zeros(len(y))
+    total = 0.0
+    for contest in contests:
+        own = contest[0]
+        is_member = np.isin(classes, contest)
+        rows = np.flatnonzero(is_member) if in_pairs else slice(None)
+        auc, within = _auc_with_values(classes[rows] == own, scores[rows, own], weights[rows])
+        share = np.average(is_member, weights=weights) if by_prevalence else 1.0
+        values[rows] += share * within
+        if by_prevalence:
+            values += auc * of_mean(is_member.astype(float), weights)
+        total += share
+    return values / total
 
 
 def of_average_precision(y: Array, scores: Floats, weights: Floats) -> Floats:

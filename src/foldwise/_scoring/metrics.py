@@ -28,6 +28,8 @@ class Metric(Measure):
     """Without a formula for them, an audit finds them by resampling."""
     divides_by_predicted_positives: bool = False
     """Whether it rests on few rows when the model seldom predicts the positive class."""
+    is_known_to_rank: bool = False
+    """Whether it compares the scores of different rows. Any other is tried, to find out."""
 
     # The rest are for a metric that comes from one of scikit-learn's scorers.
     follows_predict: bool = False
@@ -72,7 +74,7 @@ _ZERO_TO_ONE = Bounds(low=0.0, high=1.0)
 def _r2(y: Array, predictions: Array, sample_weight: Floats | None = None) -> float:
     """NaN for a target that never varies, where rounding error would decide the ratio."""
     counted = y if sample_weight is None else y[sample_weight > 0]
-    if len(np.unique(counted)) < 2:
+    if (counted == counted[:1]).all():
         return math.nan
     return float(metrics.r2_score(y, predictions, sample_weight=sample_weight))
 
@@ -84,6 +86,7 @@ _BUILT_IN = (
         label="AUC",
         function=partial(_one_against_the_rest, metrics.roc_auc_score),
         influence_values=partial(influence.one_against_the_rest, influence.of_auc),
+        is_known_to_rank=True,
         needs=Needs.SCORES,
         lower_is_better=False,
         bounds=_ZERO_TO_ONE,
@@ -97,6 +100,7 @@ _BUILT_IN = (
         influence_values=partial(
             influence.one_against_the_rest, influence.of_average_precision
         ),
+        is_known_to_rank=True,
         needs=Needs.SCORES,
         lower_is_better=False,
         bounds=_ZERO_TO_ONE,
@@ -160,6 +164,7 @@ _BY_FUNCTION = {
     metrics.precision_score: METRICS["precision"],
     metrics.f1_score: METRICS["f1"],
 }
+_RANKINGS = (metrics.roc_auc_score, metrics.average_precision_score)
 # The names of the losses, and their common abbreviations, as scikit-learn's scorings.
 _SCORINGS = {
     "squared": "neg_mean_squared_error",
@@ -240,12 +245,28 @@ def _of_scorer(scorer: Scorer) -> Metric:
         takes_labels=scorer.needs is not Needs.ANYTHING,
         takes_pos_label=scorer.takes_pos_label,
         pos_label=pos_label,
-        influence_values=influence.of_r2 if scorer.function is metrics.r2_score else None,
+        influence_values=_formula_for(scorer),
+        is_known_to_rank=scorer.function in _RANKINGS,
         by_guessing=scorer.by_guessing,
         row_losses=scorer.row_losses,
         scores_columns=scorer.scores_columns,
         is_worst_case=scorer.function is metrics.max_error,
     )
+
+
+def _formula_for(scorer: Scorer) -> influence.InfluenceFunction | None:
+    """The scorer's influence values, if they are known for these options."""
+    if scorer.function is metrics.r2_score:
+        return influence.of_r2
+    options = dict(scorer.options)
+    rivals = options.pop("multi_class", None)
+    average = options.pop("average", "macro")
+    is_plain = not options and rivals in ("ovr", "ovo") and average in ("macro", "weighted")
+    if scorer.function is metrics.roc_auc_score and is_plain:
+        return partial(
+            influence.of_mean_auc, in_pairs=rivals == "ovo", by_prevalence=average == "weighted"
+        )
+    return None
 
 
 def _same_as_built_in(scorer: Scorer) -> Metric | None:

@@ -1,5 +1,7 @@
 """Influence values, against the derivatives of scikit-learn's metrics and the jackknife."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -14,7 +16,7 @@ from foldwise._inference.influence import (
     influence_by_cell,
 )
 from foldwise._scoring.influence import of_mean
-from foldwise._scoring.metrics import METRICS
+from foldwise._scoring.metrics import find_metric
 
 SEEDS = st.integers(0, 2**32 - 1)
 
@@ -22,18 +24,22 @@ SEEDS = st.integers(0, 2**32 - 1)
 def rows_with_ties(seed, classes=2):
     rng = np.random.default_rng(seed)
     y = rng.permutation(np.arange(14) % classes)
-    scores = rng.integers(0, 6, 14 if classes == 2 else (14, classes)) / 5
+    chances = rng.multinomial(4, np.ones(classes) / classes, 14) / 4
+    scores = chances[:, 1] if classes == 2 else chances
     return y, scores, rng.uniform(0.5, 3, 14)
 
 
 @pytest.mark.parametrize(
     ("name", "classes"),
-    [("auc", 2), ("auc", 3), ("average_precision", 2), ("average_precision", 3), ("r2", 2)],
+    [
+        *product(["auc", "average_precision", "roc_auc_ovr", "roc_auc_ovr_weighted"], [2, 3]),
+        ("r2", 2),
+    ],
 )
 @settings(max_examples=4)
 @given(seed=SEEDS)
 def test_a_value_is_the_weight_times_the_derivative_in_it(name, classes, seed):
-    metric = METRICS[name]
+    metric = find_metric(name)
     y, scores, weights = rows_with_ties(seed, classes)
     step = 1e-7
     value = metric.function(y, scores, sample_weight=weights)
@@ -43,6 +49,22 @@ def test_a_value_is_the_weight_times_the_derivative_in_it(name, classes, seed):
     ]
     found = metric.influence_values(y, scores, weights)
     assert found == pytest.approx((np.array(nudged) - value) / step, abs=1e-6)
+
+
+@pytest.mark.parametrize("name", ["roc_auc_ovo", "roc_auc_ovo_weighted"])
+@settings(max_examples=2)
+@given(seed=SEEDS)
+def test_an_auc_of_pairs_moves_so_when_a_row_is_repeated(name, seed):
+    """scikit-learn takes no weights here, so one of 2,001 copies stands for a small change."""
+    metric = find_metric(name)
+    y, scores, _ = rows_with_ties(seed, classes=3)
+    copies = np.arange(14).repeat(2000)
+    value = metric.function(y, scores)
+    found = metric.influence_values(y, scores, np.ones(14))
+    for row in range(3):
+        more = np.append(copies, row)
+        change = metric.function(y[more], scores[more]) - value
+        assert found[row] == pytest.approx(2000 * change, abs=1e-4)
 
 
 @settings(max_examples=5)

@@ -174,7 +174,7 @@ class Design(ABC):
     def reduced(self, train: Positions, kept: float, rng: np.random.Generator) -> Positions:
         """A smaller training set: the share `kept` of its rows or groups, drawn at random."""
         units = self.units_of(train)
-        present = np.unique(units)
+        present = np.flatnonzero(np.bincount(units))
         chosen = rng.choice(present, number_kept(len(present), kept), replace=False)
         return train[np.isin(units, chosen)]
 

@@ -20,6 +20,7 @@ from foldwise._input.arguments import Floats, Positions
 from foldwise._scoring.binding import MetricInputs
 from foldwise._scoring.losses import ABSOLUTE, SQUARED
 from foldwise._scoring.measure import Needs, Output
+from foldwise._scoring.ranks import ranks_rows
 
 # Two values of a metric that agree to this share differ only by its arithmetic.
 _SAME_VALUE = 1e-6
@@ -62,19 +63,21 @@ def reader_for(matching: Record, scoring: Scoring, design: Design) -> Reader:
     """
     if design.period_starts is None or scoring.metric is None:
         return Reader(scoring=scoring)
-    if scoring.reported.needs in (Needs.SCORES, Needs.MARGINS):
-        split_of_row = np.zeros(len(matching.y), dtype=np.intp)
-        split_of_row[matching.tested] = matching.split_numbers
-        return Reader(scoring=scoring, split_of_row=split_of_row)
     rows = matching.metric_inputs(scoring.metric)
-    if not _is_of_numbers(matching.output, rows):
-        return Reader(scoring=scoring)
-    batches = design.batch_of_loss(matching)
-    if not _is_relative_to_the_mean(rows, _mean_of_batch(rows, batches)):
-        return Reader(scoring=scoring)
-    batch_of_row = np.zeros(len(matching.y), dtype=np.intp)
-    batch_of_row[matching.tested] = batches
-    return Reader(scoring=scoring, batch_of_row=batch_of_row)
+    if _is_of_numbers(matching.output, rows):
+        batches = design.batch_of_loss(matching)
+        if _is_relative_to_the_mean(rows, _mean_of_batch(rows, batches)):
+            return Reader(scoring=scoring, batch_of_row=_by_row(batches, matching))
+    if ranks_rows(rows):
+        return Reader(scoring=scoring, split_of_row=_by_row(matching.split_numbers, matching))
+    return Reader(scoring=scoring)
+
+
+def _by_row(of_each_loss: Positions, record: Record) -> Positions:
+    """A walk forward tests no row twice. One that it never tests gets zero."""
+    of_each_row = np.zeros(len(record.y), dtype=np.intp)
+    of_each_row[record.tested] = of_each_loss
+    return of_each_row
 
 
 def _is_of_numbers(output: Output, rows: MetricInputs) -> bool:

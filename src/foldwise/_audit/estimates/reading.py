@@ -16,7 +16,7 @@ from foldwise._inference.influence import (
     Influence,
     influence_by_cell,
 )
-from foldwise._input.arguments import Flags, Floats, Positions
+from foldwise._input.arguments import Array, Flags, Floats, Positions
 from foldwise._scoring.binding import MetricInputs
 from foldwise._scoring.influence import of_mean
 from foldwise._scoring.losses import Loss
@@ -160,22 +160,28 @@ class MetricWithinSplits(PooledMetric):
 
     @cached_property
     def _parts(self) -> list["_Part"]:
-        return self._parts_among(np.ones(len(self.splits), dtype=bool))
+        """The splits that hold every class."""
+        parts = (self._part_of(entries) for entries in entries_of_each(self.splits))
+        return [part for part in parts if part.size]
 
     def _parts_among(self, chosen: Flags) -> list["_Part"]:
-        """The splits in which the chosen rows hold every class."""
-        classes, labels = pd.factorize(self.rows.y)
-        weights = weights_of(self.record)
+        """The same for some of the rows. A split that loses none is not scored again."""
         parts = []
-        for entries in entries_of_each(self.splits):
-            entries = entries[chosen[entries]]
-            size = np.bincount(classes[entries], weights[entries], len(labels)).min()
-            if size:
-                own = PooledMetric(
-                    record=self.record.take(entries), rows=self.rows.take(entries)
-                )
-                parts.append(_Part(entries=entries, metric=own, size=float(size)))
-        return parts
+        for part in self._parts:
+            is_kept = chosen[part.entries]
+            parts.append(part if is_kept.all() else self._part_of(part.entries[is_kept]))
+        return [part for part in parts if part.size]
+
+    def _part_of(self, entries: Positions) -> "_Part":
+        own = PooledMetric(record=self.record.take(entries), rows=self.rows.take(entries))
+        classes, labels = self._classes
+        size = np.bincount(classes[entries], own.weights, len(labels)).min()
+        return _Part(entries=entries, metric=own, size=float(size))
+
+    @cached_property
+    def _classes(self) -> tuple[Positions, Array]:
+        classes, labels = pd.factorize(self.rows.y)
+        return classes, labels
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -183,6 +189,7 @@ class _Part:
     entries: Positions
     metric: PooledMetric
     size: float
+    """The weight of its scarcest class."""
 
 
 Reading = MeanLoss | PooledMetric

@@ -1,0 +1,98 @@
+"""Any metric that ranks rows compares only those of one period, however it is spelt."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import special
+from sklearn import metrics
+from sklearn.dummy import DummyClassifier
+from sklearn.model_selection import LeaveOneOut
+from sklearn.naive_bayes import GaussianNB
+
+import foldwise as fw
+
+
+def seasons(classes):
+    """The season moves every row's chance alike, and nothing else bears on it."""
+    rng = np.random.default_rng(0)
+    month = np.arange(12).repeat(60)
+    rows = pd.DataFrame({"month": month, "season": np.cos(np.pi * month / 2)})
+    rows["noise"] = rng.normal(size=len(rows))
+    is_event = rng.random(len(rows)) < special.expit(-0.5 + 1.2 * rows.season)
+    return rows.assign(y=is_event * rng.integers(1, classes, len(rows)))
+
+
+def forecast(rows, metric):
+    question = {"predict": "future", "time": "month", "horizon": 1, "rng": 0}
+    features = ["season", "noise"]
+    return fw.audit(
+        GaussianNB(), rows, target="y", features=features, metric=metric, **question
+    )
+
+
+def gini(y, chance):
+    return 2 * metrics.roc_auc_score(y, chance) - 1
+
+
+def lift(y, chance):
+    top_fifth = np.argsort(-chance, kind="stable")[: 1 + len(y) // 5]
+    return np.asarray(y)[top_fifth].mean() / y.mean()
+
+
+def scorer(function, **options):
+    return metrics.make_scorer(function, response_method="predict_proba", **options)
+
+
+RANKINGS = [
+    (2, gini),
+    (2, lift),
+    (2, scorer(gini)),
+    (2, scorer(metrics.roc_auc_score, max_fpr=0.5)),
+    (2, "roc_auc_ovr"),
+    (3, "roc_auc_ovr_weighted"),
+    (3, "roc_auc_ovo"),
+]
+
+
+def by_month(rows, metric):
+    """scikit-learn's score for each tested month, and the size of its scarcest class."""
+    if isinstance(metric, str) or hasattr(metric, "_score_func"):
+        score = metrics.get_scorer(metric)
+    else:
+        score = scorer(metric)
+    for month in range(6, 12):
+        past, now = rows[rows.month < month], rows[rows.month == month]
+        model = GaussianNB().fit(past[["season", "noise"]], past.y)
+        yield score(model, now[["season", "noise"]], now.y), now.y.value_counts().min()
+
+
+@pytest.mark.parametrize(("classes", "metric"), RANKINGS)
+def test_it_is_the_mean_of_the_periods_own_figures(classes, metric):
+    rows = seasons(classes)
+    scores, sizes = zip(*by_month(rows, metric), strict=True)
+    report = forecast(rows, metric)
+    assert report.estimate == pytest.approx(np.average(scores, weights=sizes))
+    assert report.estimate < report.run.metric(metric)
+
+
+@pytest.mark.parametrize(
+    ("classes", "metric"),
+    [
+        (2, "neg_log_loss"),
+        (2, lambda y, chance: np.mean((chance > 0.5) == y)),
+        (2, lambda y, chance: np.mean((chance > 0.2) == y)),
+        (3, "top_k_accuracy"),
+    ],
+)
+def test_a_metric_that_judges_each_row_alone_is_pooled(classes, metric):
+    report = forecast(seasons(classes), metric)
+    assert report.estimate == pytest.approx(report.run.metric(metric))
+
+
+@pytest.mark.parametrize(("classes", "metric"), RANKINGS)
+def test_folds_of_one_row_are_not_pooled(classes, metric):
+    rows = seasons(classes).head(40)
+    run = fw.evaluate(DummyClassifier(), rows[["noise"]], rows.y, cv=LeaveOneOut(), loss="log")
+    with pytest.raises(ValueError, match="would rank one model's scores against another's"):
+        run.metric(metric)
+    assert run.metric("neg_log_loss") == pytest.approx(run.risk)
