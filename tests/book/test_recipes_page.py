@@ -163,6 +163,27 @@ def test_the_interval_for_the_future_is_the_usual_prediction_interval():
     assert [block.low, block.high] == pytest.approx(np.exp(ends / 2))
 
 
+def test_the_interval_for_the_future_follows_scores_that_have_begun_to_rise():
+    rmse = np.exp(np.maximum(0, np.arange(41) - 35) / 5)
+    months = pd.date_range("2020-01-01", periods=40, freq="MS")
+    rows = pd.DataFrame({"date": months, "x": 0.0, "y": rmse[:40]})
+    block = on_file("future", rows, model=Constant())
+    # Four of the 19 steps raised the log RMSE by 0.2.
+    margin = stats.t.ppf(0.975, 19) * 0.2 * np.sqrt(4 / 19)
+    assert block.high == pytest.approx(rmse[39] * np.exp(margin))
+    assert block.low < 1
+
+
+@pytest.mark.parametrize("recipe", ["future", "panel"])
+def test_two_digit_years_are_refused_only_if_they_would_lie_ahead(recipe):
+    rows = visits()
+    found = on_file(recipe, rows, date_format="%d/%m/%y")
+    assert figures(found) == pytest.approx(figures(on_file(recipe, rows)))
+    from_1968 = rows.assign(date=rows.date - pd.DateOffset(years=55))
+    with pytest.raises(AssertionError, match="four-digit years"):
+        on_file(recipe, from_1968, date_format="%d/%m/%y")
+
+
 @pytest.mark.parametrize("recipe", FROM_A_FILE)
 def test_no_fit_sees_the_groups_or_the_months_that_it_predicts(recipe):
     splits = []
