@@ -13,7 +13,12 @@ from sklearn.base import BaseEstimator
 from sklearn.dummy import DummyClassifier, DummyRegressor
 
 from foldwise._audit.finished import Finished, thawed
-from foldwise._audit.forecasts import GivenClass, GivenQuantity, read_forecast
+from foldwise._audit.forecasts import (
+    GivenClass,
+    GivenQuantity,
+    class_forecast_by,
+    read_forecast,
+)
 from foldwise._audit.scoring import Scoring
 from foldwise._audit.setting import Setting
 from foldwise._input.arguments import Array, Floats, Positions
@@ -36,6 +41,8 @@ class Baseline:
     estimator: Any
     name: str
     """What a sentence calls it."""
+    note: str = ""
+    """Anything more that a reader needs, to judge a gain over it."""
     features: Callable[[Positions], pd.DataFrame] | None = None
     """Given the tested rows, what it takes in place of the model's features, if anything."""
     learns: bool = False
@@ -88,6 +95,7 @@ def _column(name: str, model: Any, scoring: Scoring, setting: Setting) -> Baseli
         positive = bind_metric("sensitivity", y=y.to_numpy(), output=Output.LABELS).positive
     title = f"the column “{name}”"
     if classes is not None and len(classes) == 2 and not column.dropna().isin(classes).all():
+        positive = class_forecast_by(column, y, positive)
         title += f", read as the probability of “{positive}”"
     return Baseline(
         estimator=GivenQuantity() if classes is None else GivenClass(classes),

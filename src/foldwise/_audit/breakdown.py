@@ -12,7 +12,7 @@ from foldwise._audit.designs.base import Design, TooFewUnits, Unit, period_of_lo
 from foldwise._audit.designs.blocked import Blocked
 from foldwise._audit.estimates.figures import Estimates
 from foldwise._audit.estimates.reader import reader_for
-from foldwise._audit.estimates.reading import entries_of_each
+from foldwise._audit.estimates.reading import entries_of_each, weights_of
 from foldwise._audit.estimates.steps import estimate
 from foldwise._audit.fits import Fits, ReducedFits
 from foldwise._audit.scoring import Scoring
@@ -99,6 +99,8 @@ class Divider:
             share=self._share(model),
             baseline=self._figure(baseline),
         )
+        if self._lacks_a_class(model):
+            return replace(bare, estimate=math.nan, baseline=math.nan)
         if self._lacks_predicted_positives(model):
             return replace(bare, estimate=math.nan)
         fits = replace(
@@ -160,6 +162,17 @@ class Divider:
         except ValueError:  # It served for all the rows, so this part is too small for it.
             return math.nan
 
+    def _lacks_a_class(self, record: Record) -> bool:
+        """A balanced accuracy of negatives alone would mark the part as the best."""
+        metric = self.scoring.metric
+        if metric is None or metric.metric.fewest_classes == 1:
+            return False
+        return _count_classes(record) < min(metric.metric.fewest_classes, self._whole_classes)
+
+    @cached_property
+    def _whole_classes(self) -> int:
+        return _count_classes(self.fits.matching)
+
     def _lacks_predicted_positives(self, record: Record) -> bool:
         """A precision is then 0/0, and a zero would mark the part as the worst."""
         metric = self.scoring.metric
@@ -176,6 +189,10 @@ class Divider:
     @cached_property
     def _whole_loss(self) -> float:
         return _total_loss(self.fits.matching)
+
+
+def _count_classes(record: Record) -> int:
+    return len(pd.unique(record.y[record.tested[weights_of(record) > 0]]))
 
 
 def _total_loss(record: Record) -> float:

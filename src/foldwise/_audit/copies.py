@@ -56,20 +56,21 @@ class Copies:
     is_scored: Flags
     """False for a row that repeats an earlier one in every column."""
 
-    @property
-    def sentence(self) -> str:
+    def sentence(self, *, refits: bool) -> str:
         """What a report says of them."""
         number = _repeats(self.original_of_row)
         unscored = np.count_nonzero(~self.is_scored)
+        text = f"{number:,} rows are copies of others"
+        if unscored == number and not refits:
+            return f"{text}, and were not scored again."
         if unscored == number:
             return (
-                f"{number:,} rows are copies of others. The model was fitted with them, but "
-                "each original was held out with its copies, and scored once."
+                f"{text}. The model was fitted with them, but each original was held out with "
+                "its copies, and scored once."
             )
-        text = (
-            f"{number:,} rows are copies of others, so each was held out with its original, "
-            "and the interval counts them as one."
-        )
+        if refits:
+            text += ", so each was held out with its original"
+        text += ", and the interval counts them as one."
         if unscored:
             text += f" The {unscored:,} that agree in every column were not scored again."
         return text

@@ -38,6 +38,7 @@ class Description:
     weights: str | None
     """The name of any column of weights."""
     baseline: str
+    baseline_note: str
     rows: int
     units: int
     """The number of the scarcest thing that the interval treats as independent."""
@@ -89,6 +90,7 @@ def describe(
         threshold=metric.threshold if metric and metric.cuts(fits.matching.outputs) else None,
         weights=None if table.weights is None else str(table.weights.name),
         baseline=baseline.name,
+        baseline_note=baseline.note,
         rows=len(table.y),
         units=min([*setting.design.units.values(), *counted]),
         seed=setting.spec.seed,
@@ -100,7 +102,7 @@ def _further_limits(
 ) -> Iterator[str]:
     """Sentences on the rows that do not count, and on those that the sample may lack."""
     if setting.copies is not None:
-        yield setting.copies.sentence
+        yield setting.copies.sentence(refits=setting.design.refits)
     weights = setting.table.weights
     if weights is not None and not weights.all():
         yield f"Only {(weights > 0).sum():,} of the rows have any weight."

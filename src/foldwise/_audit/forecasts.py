@@ -10,6 +10,9 @@ from foldwise._input.arguments import Array, Column, Floats, Positions
 from foldwise._input.columns import column_title, first_rows, refuse_missing
 from foldwise._input.quantities import read_quantities
 
+# A mean this many standard errors from zero is taken to have its sign.
+_CLEAR = 3
+
 
 class GivenQuantity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     """Predicts its one feature."""
@@ -36,6 +39,31 @@ class GivenClass(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict(self, X: Any) -> Array:
         return np.asarray(self.classes_[self.predict_proba(X).argmax(axis=1)])
+
+
+def class_forecast_by(column: Column, y: Column, positive: Any) -> Any:
+    """Which of two classes a column gives the probability of: `positive`, unless clearly not.
+
+    It is the other's if it is clearly higher in that one's rows. If it tells them too little
+    apart for that, it is the other's if it then has a clearly lower Brier score.
+    """
+    chances = pd.to_numeric(column, errors="coerce").to_numpy(float)
+    is_given = np.isfinite(chances)
+    if is_given.sum() < 2:
+        return positive
+    chances = chances[is_given]
+    is_positive = (y == positive).to_numpy(float)[is_given]
+    covariation = (chances - chances.mean()) * (is_positive - is_positive.mean())
+    brier_saved = (is_positive - (1 - chances)) ** 2 - (is_positive - chances) ** 2
+    # A column that never varies would leave only rounding error in the first.
+    sign = (np.ptp(chances) and _clear_sign(covariation)) or _clear_sign(brier_saved)
+    return y[y != positive].drop_duplicates().item() if sign < 0 else positive
+
+
+def _clear_sign(values: Floats) -> float:
+    """The sign of their mean, or zero if chance could have given it."""
+    error = values.std() / np.sqrt(len(values))
+    return float(np.sign(values.mean())) if abs(values.mean()) > _CLEAR * error else 0.0
 
 
 def read_forecast(

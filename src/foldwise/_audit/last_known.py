@@ -1,39 +1,135 @@
 """For the future of the same groups: the last known value, as a rival to the best constant."""
 
 import math
-from dataclasses import replace
-from typing import Any, Self
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, clone
 
 from foldwise._audit.baselines import Baseline
 from foldwise._audit.estimates.reader import Reader, reader_for
 from foldwise._audit.fits import BaselineRuns, rerun_baseline
-from foldwise._audit.setting import Setting
+from foldwise._audit.repeaters import LastClass, LastQuantity
 from foldwise._audit.spec import Question
 from foldwise._audit.workings import Workings
 from foldwise._engine.record import Record
-from foldwise._input.arguments import Array, Floats, Positions
+from foldwise._input.arguments import Positions
 from foldwise._input.estimators import is_classification
 from foldwise._input.table import Table
 from foldwise._scoring.measure import Needs
+
+_ONE_STEP_AHEAD = (
+    "That baseline looks only one step ahead, which is easier if the model looks farther. At "
+    "the first time, it takes the model’s predictions."
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Series:
+    """The rows that follow one thing over time."""
+
+    of_row: Positions
+    whose: str = "the"
+    of_what: str = ""
+    """These two stand before and after "last known value", in a baseline's name."""
 
 
 def with_harder_baseline(workings: Workings, shared: BaselineRuns) -> Workings:
     """Put the last known value in place of the default constant, if it scores better."""
     setting = workings.setting
     scoring = workings.scoring
+    fits = workings.fits
     if setting.spec.question is not Question.FUTURE or setting.spec.baseline is not None:
         return workings
-    rival = _last_known(workings.baseline, setting, of_classes=_of_classes(workings))
-    record = rerun_baseline(rival, scoring.loss, workings.fits, setting, shared)
-    reader = reader_for(record, scoring, setting.design)
-    if _cost(record, reader) < _cost(workings.fits.baseline, reader):
-        return replace(workings, baseline=rival, fits=replace(workings.fits, baseline=record))
-    return workings
+    assert setting.table.times is not None
+    times, _ = pd.factorize(setting.table.times, sort=True)
+
+    contestants = [(workings.baseline, fits.baseline)]
+    for series in _series_in(setting.table, times):
+        rival = _last_known(series, times, workings)
+        contestants.append((rival, rerun_baseline(rival, scoring.loss, fits, setting, shared)))
+    reader = reader_for(fits.matching, scoring, setting.design)
+    hardest, record = min(contestants, key=lambda each: _cost(each[1], reader))
+    if hardest is workings.baseline:
+        return workings
+
+    if not setting.design.refits:
+        # The table does not say what came before its first time. The constant would be far
+        # too easy to beat there, so neither side gains.
+        record = record.with_outputs_of(fits.matching, where=times[record.tested] == 0)
+        hardest = replace(hardest, note=_ONE_STEP_AHEAD)
+    return replace(workings, baseline=hardest, fits=replace(fits, baseline=record))
+
+
+def _series_in(table: Table, times: Positions) -> Iterator[_Series]:
+    """The groups or, if none are named, the whole table and any feature that stands for them.
+
+    Such a feature has no value twice at one time, and most of its rows repeat an earlier value.
+    Of several, the one with the fewest values is taken.
+    """
+    if table.groups is not None:
+        yield _Series(of_row=table.groups.to_numpy(), whose="each group’s")
+        return
+    yield _Series(of_row=np.zeros_like(times))
+    if not _has_repeats(times):
+        return
+    candidates = []
+    for name, feature in table.X.items():
+        codes, values = pd.factorize(feature, use_na_sentinel=False)
+        if 2 * len(values) <= len(codes) and not _has_repeats(_visits(codes, times)):
+            candidates.append(_Series(of_row=codes, of_what=f" of each “{name}”"))
+    if candidates:
+        yield min(candidates, key=lambda series: series.of_row.max())
+
+
+def _last_known(series: _Series, times: Positions, workings: Workings) -> Baseline:
+    """A finished model has no training rows here, so its rival repeats the previous time."""
+    table = workings.setting.table
+    if workings.setting.design.refits:
+        when = "last known"
+        filed_under, looks_up = series.of_row, series.of_row
+    else:
+        when = "previous"
+        filed_under, looks_up = _own_and_previous(series.of_row, times, table)
+    features = pd.DataFrame(
+        {"filed_under": filed_under, "time": times, "looks_up": looks_up}, index=table.y.index
+    )
+
+    of_classes = _of_classes(workings)
+    if _has_repeats(_visits(series.of_row, times)):
+        what = f"{'classes' if of_classes else 'mean'} at the {when} time"
+    else:
+        what = f"{when} {'class' if of_classes else 'value'}"
+    kind = LastClass if of_classes else LastQuantity
+    n_keys = int(max(filed_under.max(), looks_up.max())) + 1
+    return Baseline(
+        estimator=kind(workings.baseline.estimator, n_keys=n_keys),
+        name=f"repeating {series.whose} {what}{series.of_what}",
+        features=lambda tested: features,
+    )
+
+
+def _own_and_previous(
+    series: Positions, times: Positions, table: Table
+) -> tuple[Positions, Positions]:
+    """A key for each row's visit, and for the one before. A first visit gets an unused key."""
+    visits = _visits(series, times)
+    counts = slice(None) if table.weights is None else table.weights.to_numpy() > 0
+    known, first_rows = np.unique(visits[counts], return_index=True)
+    series_of_visit = series[counts][first_rows]
+    own = known.searchsorted(visits)
+    has_previous = (own > 0) & (series_of_visit[own - 1] == series)
+    return own, np.where(has_previous, own - 1, len(known))
+
+
+def _visits(series: Positions, times: Positions) -> Positions:
+    """A visit is one time of one series. They are numbered by series, and then by time."""
+    return np.asarray(series * (times.max() + 1) + times)
+
+
+def _has_repeats(numbers: Positions) -> bool:
+    return bool(pd.Index(numbers).has_duplicates)
 
 
 def _of_classes(workings: Workings) -> bool:
@@ -42,60 +138,6 @@ def _of_classes(workings: Workings) -> bool:
         return needs is not Needs.NUMBERS
     is_numeric = pd.api.types.is_numeric_dtype(workings.setting.table.y)
     return is_classification(workings.estimator) or not is_numeric
-
-
-def _last_known(constant: Baseline, setting: Setting, *, of_classes: bool) -> Baseline:
-    """A finished model has no training rows here, so its rival repeats the previous time."""
-    table = setting.table
-    assert table.times is not None
-    times, _ = pd.factorize(table.times, sort=True)
-    groups = np.zeros_like(times) if table.groups is None else table.groups.to_numpy()
-    visits = groups * (times.max() + 1) + times
-    if setting.design.refits:
-        when = "last known"
-        filed_under, looks_up = groups, groups
-    else:
-        when = "previous"
-        filed_under, looks_up = _own_and_previous(visits, groups, table)
-    features = pd.DataFrame(
-        {"filed_under": filed_under, "time": times, "looks_up": looks_up}, index=table.y.index
-    )
-
-    whose = "the" if table.groups is None else "each group’s"
-    if pd.Index(visits).has_duplicates:
-        what = f"{'classes' if of_classes else 'mean'} at the {when} time"
-    else:
-        what = f"{when} {'class' if of_classes else 'value'}"
-    kind = LastClass if of_classes else LastQuantity
-    n_keys = int(max(filed_under.max(), looks_up.max())) + 1
-    return Baseline(
-        estimator=kind(constant.estimator, n_keys=n_keys),
-        name=f"repeating {whose} {what}",
-        features=lambda tested: features,
-    )
-
-
-def _own_and_previous(
-    visits: Positions, groups: Positions, table: Table
-) -> tuple[Positions, Positions]:
-    """A key for each row's visit, which is one time of one group, and for the visit before.
-
-    `visits` rises with the group, and then with the time. A group's first visit gets its
-    second, which is as far away. Its only visit gets a key that no visit has.
-    """
-    counts = slice(None) if table.weights is None else table.weights.to_numpy() > 0
-    known, first_rows = np.unique(visits[counts], return_index=True)
-    no_visit = len(known)
-    # The last entry is reached from either end of `known`, and matches no group.
-    group_of = np.append(groups[counts][first_rows], -1)
-
-    own = known.searchsorted(visits)
-    before = own - 1
-    after = known.searchsorted(visits, side="right")
-    nearest = np.select(
-        [group_of[before] == groups, group_of[after] == groups], [before, after], no_visit
-    )
-    return own, nearest
 
 
 def _cost(record: Record, reader: Reader) -> float:
@@ -109,73 +151,3 @@ def _cost(record: Record, reader: Reader) -> float:
     except ValueError:  # As a deviance refuses a prediction of zero.
         return math.inf
     return cost if math.isfinite(cost) else math.inf
-
-
-class _LastKnown(BaseEstimator):  # type: ignore[misc]
-    """Remembers the latest rows under each key, such as a group's number.
-
-    A row's features are the key that it is filed under, its time, and the key that it looks
-    up. A key with no rows gives the `constant`.
-    """
-
-    def __init__(self, constant: Any, n_keys: int) -> None:
-        self.constant = constant
-        self.n_keys = n_keys
-
-    def fit(self, X: Any, y: Array, sample_weight: Floats | None = None) -> Self:
-        self.constant_ = clone(self.constant).fit(X, y, sample_weight=sample_weight)
-        keys, times, _ = np.asarray(X).T
-        weights = np.ones(len(y)) if sample_weight is None else sample_weight
-        counts = weights > 0
-        last_time = np.full(self.n_keys, -1)
-        np.maximum.at(last_time, keys[counts], times[counts])
-        self.is_known_ = last_time >= 0
-        latest = np.flatnonzero(counts & (times == last_time[keys]))
-        totals = np.bincount(keys[latest], weights[latest])
-        self._remember(y, latest, keys[latest], weights[latest] / totals[keys[latest]])
-        return self
-
-    def _remember(self, y: Array, latest: Positions, keys: Positions, shares: Floats) -> None:
-        """Keep a summary of the `latest` rows, each of which has a share of its key."""
-        raise NotImplementedError
-
-
-class LastQuantity(RegressorMixin, _LastKnown):  # type: ignore[misc]
-    """Predicts the mean of the remembered rows."""
-
-    def _remember(self, y: Array, latest: Positions, keys: Positions, shares: Floats) -> None:
-        self.means_ = np.bincount(keys, shares * y[latest], minlength=self.n_keys)
-
-    def predict(self, X: Any) -> Array:
-        keys = _looked_up(X)
-        return np.asarray(
-            np.where(self.is_known_[keys], self.means_[keys], self.constant_.predict(X))
-        )
-
-
-class LastClass(ClassifierMixin, _LastKnown):  # type: ignore[misc]
-    """Predicts the classes' shares among the remembered rows, or the commonest."""
-
-    def _remember(self, y: Array, latest: Positions, keys: Positions, shares: Floats) -> None:
-        self.classes_ = np.unique(y)
-        self.shares_ = sparse.csr_array(
-            (shares, (keys, self.classes_.searchsorted(y[latest]))),
-            shape=(self.n_keys, len(self.classes_)),
-        )
-
-    def predict(self, X: Any) -> Array:
-        keys = _looked_up(X)
-        commonest = self.classes_[self.shares_[keys].toarray().argmax(axis=1)]
-        return np.asarray(np.where(self.is_known_[keys], commonest, self.constant_.predict(X)))
-
-    def predict_proba(self, X: Any) -> Floats:
-        keys = _looked_up(X)
-        shares = np.minimum(1, self.shares_[keys].toarray())  # A sum may round to over 1.
-        return np.asarray(
-            np.where(self.is_known_[keys, None], shares, self.constant_.predict_proba(X))
-        )
-
-
-def _looked_up(X: Any) -> Positions:
-    _, _, keys = np.asarray(X).T
-    return np.asarray(keys)

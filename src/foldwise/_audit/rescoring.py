@@ -186,7 +186,7 @@ def _rescored(record: Record, loss: Loss) -> Record:
                 record, predictions=predictions, answers=None, scores=None, output=Output.LABELS
             )
     elif record.output in _PROBABILITIES:
-        chances = np.column_stack([record.outputs.scores_for(each, labels) for each in labels])
+        chances = record.outputs.probabilities(labels)
         losses = loss.of_probabilities(classes.searchsorted(y), chances)["loss"]
     else:
         raise ValueError(f"The {loss.label} needs probabilities. {_KEEP_PROBABILITIES}")

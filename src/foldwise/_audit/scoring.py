@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from foldwise._audit.finished import thawed
 from foldwise._audit.setting import Setting
 from foldwise._engine.problem import read_problem
@@ -32,8 +34,12 @@ def choose_scoring(estimator: Any, setting: Setting) -> Scoring:
     spec = setting.spec
     metric = find_metric(spec.metric) if spec.metric else None
     asked = spec.loss or default_loss(estimator, rivals=setting.models, metric=metric)
-    if metric is not None and not spec.loss and spec.baseline_estimator is not None:
-        asked = _serving_baseline(find_loss(asked), metric, setting)
+    if metric is not None and not spec.loss:
+        reads_answers = metric.needs in (Needs.CLASSES, Needs.ANSWERS)
+        if reads_answers and classes_lacking(estimator, setting):
+            asked = ZERO_ONE  # Probabilities are kept only for the table's own classes.
+        if spec.baseline_estimator is not None:
+            asked = _serving_baseline(find_loss(asked), metric, setting)
     problem = read_problem(estimator, setting.table.X, setting.table.y, loss=asked)
     loss = problem.loss
     if problem.output is Output.MARGINS:  # The baseline needs scores to set beside them.
@@ -48,6 +54,14 @@ def choose_scoring(estimator: Any, setting: Setting) -> Scoring:
         threshold=spec.threshold,
     )
     return Scoring(loss=loss, metric=bound)
+
+
+def classes_lacking(model: Any, setting: Setting) -> list[Any]:
+    """The classes that a finished model was fitted to, and that the table has no row of."""
+    if setting.design.refits or not hasattr(model, "classes_"):
+        return []
+    present = setting.table.y.drop_duplicates().tolist()
+    return [label for label in np.asarray(model.classes_).tolist() if label not in present]
 
 
 def _serving_baseline(loss: Loss, metric: Metric, setting: Setting) -> Loss:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from foldwise._audit.finished import holds_frozen, is_fitted
-from foldwise._audit.scoring import Scoring
+from foldwise._audit.scoring import Scoring, classes_lacking
 from foldwise._audit.setting import Setting
 from foldwise._audit.spec import Question
 from foldwise._engine.fixed_splits import lists_rows
@@ -17,6 +17,7 @@ from foldwise._splitters.space import SpatialBlocks
 from foldwise._splitters.time import GappedKFold, PanelForward, WalkForward
 
 _GIVE_AN_INTEGER = "Give the search an integer cv, and it will follow the question."
+_LABELS_SHOWN = 10
 
 
 def require_suitable(estimator: Any, setting: Setting) -> None:
@@ -38,17 +39,23 @@ def require_suitable(estimator: Any, setting: Setting) -> None:
 
 def require_same_classes(model: Any, scoring: Scoring, setting: Setting) -> None:
     """A model that was fitted to another table must call its classes what this one does."""
-    if setting.design.refits or not hasattr(model, "classes_"):
+    absent = classes_lacking(model, setting)
+    if not absent:
         return
     known = np.asarray(model.classes_).tolist()
-    present = setting.table.y.drop_duplicates().tolist()
-    absent = [label for label in known if label not in present]
-    needs_every_class = scoring.loss.needs is Needs.PROBABILITIES
-    if absent == known or (absent and needs_every_class):
+    unknown = [label for label in setting.table.y.drop_duplicates() if label not in known]
+    fact = (
+        f"The {type(model).__name__} was fitted to the classes {known}, but the target has no "
+        f"{absent}"
+    )
+    if unknown:
         raise ValueError(
-            f"The {type(model).__name__} was fitted to the classes {known}, but the target "
-            f"has no {absent}. Spell the classes alike or, if these rows lack one, pass "
-            "loss='zero_one'."
+            f"{fact}, and has {unknown[:_LABELS_SHOWN]} instead. Spell the classes alike."
+        )
+    if scoring.loss.needs is Needs.PROBABILITIES:
+        raise ValueError(
+            f"{fact}. Its probabilities can be scored only on rows of every class. These rows "
+            "can give the error rate, or a metric of predicted classes such as 'accuracy'."
         )
 
 

@@ -110,7 +110,7 @@ class BoundMetric:
 
         classes_needed = 0
         if is_indicator and self.metric.compares_two_classes:
-            classes_needed = 2
+            classes_needed = 2 if self.metric.among is None else 0
         elif self.metric.needs in (Needs.SCORES, Needs.PROBABILITIES):
             classes_needed = len(self.classes)
         return MetricInputs(

@@ -28,6 +28,8 @@ class Metric(Measure):
     """Without a formula for them, an audit finds them by resampling."""
     divides_by_predicted_positives: bool = False
     """Whether it rests on few rows when the model seldom predicts the positive class."""
+    among: int | None = None
+    """If it is a share of one true class's rows: 1 for the positives, 0 for the negatives."""
     is_known_to_rank: bool = False
     """Whether it compares the scores of different rows. Any other is tried, to find out."""
 
@@ -44,6 +46,8 @@ class Metric(Measure):
     """If it is made of these, an audit treats it as it does any other loss."""
     scores_columns: bool = False
     """Whether the function takes ``multioutput="raw_values"``, and many columns at once."""
+    fewest_classes: float = 1
+    """It means something else on rows of fewer classes. Infinity if it needs them all."""
     is_worst_case: bool = False
     """Whether it is the largest error, which can only grow as more rows are met."""
 
@@ -54,7 +58,7 @@ class Metric(Measure):
 
     @property
     def compares_two_classes(self) -> bool:
-        """Whether it sets a positive class against the rest, and so needs rows of both."""
+        """Whether it sets a positive class against the rest."""
         return self.needs in (Needs.CLASSES, Needs.SCORES)
 
 
@@ -110,7 +114,8 @@ _BUILT_IN = (
     Metric(
         name="sensitivity",
         label="sensitivity",
-        function=metrics.recall_score,
+        function=partial(metrics.recall_score, zero_division=np.nan),
+        among=1,
         needs=Needs.CLASSES,
         lower_is_better=False,
         bounds=_ZERO_TO_ONE,
@@ -119,7 +124,8 @@ _BUILT_IN = (
     Metric(
         name="specificity",
         label="specificity",
-        function=partial(metrics.recall_score, pos_label=0),
+        function=partial(metrics.recall_score, pos_label=0, zero_division=np.nan),
+        among=0,
         needs=Needs.CLASSES,
         lower_is_better=False,
         bounds=_ZERO_TO_ONE,
@@ -250,6 +256,7 @@ def _of_scorer(scorer: Scorer) -> Metric:
         by_guessing=scorer.by_guessing,
         row_losses=scorer.row_losses,
         scores_columns=scorer.scores_columns,
+        fewest_classes=scorer.fewest_classes,
         is_worst_case=scorer.function is metrics.max_error,
     )
 

@@ -46,6 +46,10 @@ class Outputs:
             of_second = (of_second - first) / (second - first)
         return of_second.copy() if place == 1 else 1 - of_second
 
+    def probabilities(self, classes: tuple[Any, ...]) -> Floats:
+        """A column for each class, however many there are, of a run that kept probabilities."""
+        return np.column_stack([self.scores_for(label, classes) for label in classes])
+
     def of_every_class(self) -> Floats:
         """The probabilities of more than two classes, with a column for each."""
         return self._kept_scores()

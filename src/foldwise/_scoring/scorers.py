@@ -5,6 +5,7 @@ A scorer has no public attributes, so this file alone reads its private ones.
 
 import functools
 import inspect
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -105,6 +106,14 @@ class Scorer:
         if not _is_stock(self.function) or _RESCALING_OPTIONS & set(self.options):
             return None
         return _BY_GUESSING.get(self.function)
+
+    @property
+    def fewest_classes(self) -> float:
+        """A plain mean over the classes needs them all, and a correlation needs two."""
+        is_balanced = self.function is metrics.balanced_accuracy_score
+        if is_balanced or self.options.get("average") == "macro":
+            return math.inf
+        return 2 if self.function in _CORRELATIONS else 1
 
     @property
     def row_losses(self) -> RowLosses | None:

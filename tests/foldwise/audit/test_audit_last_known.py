@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn import metrics
 from sklearn.dummy import DummyClassifier, DummyRegressor
-from sklearn.linear_model import LinearRegression
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.svm import LinearSVC
 
 import foldwise as fw
 
@@ -134,6 +135,19 @@ def test_another_metric_chooses_afresh(first, second):
     assert ("last known" in report.sentence) == (second == "absolute")
 
 
+@pytest.mark.parametrize("labels", [int, "shop {}".format])
+def test_a_feature_that_tells_the_rows_of_each_time_apart_stands_for_the_groups(labels):
+    frame = walks().assign(shop=lambda rows: rows.shop.map(labels))
+    unnamed = forecast(frame, features=["x", "day", "shop"], group=None)
+    assert unnamed.baseline == pytest.approx(forecast(frame).baseline)
+    assert "repeating the last known value of each “shop”," in unnamed.sentence
+
+
+def test_a_column_that_is_no_feature_stands_for_nothing():
+    """It may have been made from the target, as a rank within the day is."""
+    assert "“shop”" not in forecast(walks(), group=None).sentence
+
+
 def validate(frame, model=None, **changes):
     """The audit of a finished model, which was fitted to other rows."""
     model = model or DummyRegressor().fit([[0]], [1000])
@@ -158,8 +172,8 @@ def test_a_finished_model_meets_the_previous_value(seed, grouped, weighted):
     totals = counted.assign(y=counted.y * counted.w).groupby(["shop", "day"]).sum()
     means = (totals.y / totals.w).groupby("shop")
     constant = np.average(counted.y, weights=counted.w)
-    guesses = means.shift(1).fillna(means.shift(-1)).fillna(constant).rename("guess")
-    rows = counted.join(guesses, on=["shop", "day"])
+    rows = counted.join(means.shift().fillna(constant).rename("guess"), on=["shop", "day"])
+    rows.loc[rows.day == frame.day.min(), "guess"] = 1000  # What the model predicts.
     expected = metrics.root_mean_squared_error(rows.y, rows.guess, sample_weight=rows.w)
     assert report.baseline == pytest.approx(expected)
     assert "mean at the previous time," in report.sentence
@@ -170,15 +184,48 @@ def test_a_finished_model_that_only_repeats_yesterday_has_no_gain():
     identity = LinearRegression().fit(pd.DataFrame({"x": [0, 1]}), [0, 1])
     report = validate(frame, identity)
     assert "repeating each group’s previous value" in report.sentence
-    assert abs(report.gain.estimate) < 0.02 * report.estimate
-    assert "no_gain" in [warning.kind for warning in report.warnings]
+    assert "That baseline looks only one step ahead" in report.sentence
+    assert report.gain.estimate == pytest.approx(0, abs=1e-9)
+
+
+def test_groups_that_appear_once_leave_a_finished_model_the_constant_to_beat():
+    frame = walks(shops=10, days=2).assign(shop=range(20), x=lambda rows: rows.y + 1)
+    identity = LinearRegression().fit(pd.DataFrame({"x": [0, 1]}), [0, 1])
+    assert validate(frame, identity).baseline == pytest.approx(frame.y.std(ddof=0))
+
+
+@pytest.mark.parametrize("days", [2, 3, 5])
+def test_a_finished_models_gain_is_covered_with_few_times(days):
+    identity = LinearRegression().fit(pd.DataFrame({"x": [0, 1]}), [0, 1])
+    # The model's squared error is 0.09, and the previous value's is 2 × 1.09.
+    truth = np.sqrt((0.09 + (days - 1) * 2.18) / days) - 0.3
+
+    def covers(rng):
+        x = rng.normal(0, 5, (40, 1)) + rng.normal(size=(40, days))
+        frame = walks(shops=40, days=days).assign(x=x.ravel(), y=rng.normal(x, 0.3).ravel())
+        return {"covers": validate(frame, identity).gain.covers(truth)}
+
+    assert fw.replicate(covers, 20, rng=0).covers.mean() >= 0.9
+
+
+@pytest.mark.parametrize(
+    ("model", "metric"),
+    [(LogisticRegression(), "auc"), (LinearSVC(), "auc"), (LogisticRegression(), "f1_macro")],
+)
+def test_at_the_first_time_a_finished_classifier_gains_nothing(model, metric):
+    frame = STATES.assign(y=STATES.y.mask(STATES.shop % 2 == 0, "on"))
+    frame["x"] = np.random.default_rng(0).normal(frame.y == "on")
+    report = validate(frame, model.fit(frame[["x"]], frame.y), metric=metric)
+    assert "previous class" in report.sentence
+    first = report.by("day").iloc[0]
+    assert first.baseline == first.estimate
 
 
 def test_a_finished_classifier_meets_the_previous_class():
     finished = DummyClassifier().fit([[0], [0]], ["off", "on"])
     shops_that_change = (STATES.groupby("shop").y.nunique() == 2).sum()
-    # The first shop changes on its second day, so its first day is missed too.
-    assert validate(STATES, finished).baseline == (shops_that_change + 1) / len(STATES)
+    # On the first day every shop is off, as the model says.
+    assert validate(STATES, finished).baseline == shops_that_change / len(STATES)
 
 
 def test_a_finished_model_keeps_the_constant_where_the_past_is_no_help():

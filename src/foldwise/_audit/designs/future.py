@@ -72,18 +72,16 @@ class Forward(Design):
         return max(1, round((len(walk.line) - walk.earliest) / self.batches / length))
 
     def describe_time_ahead(self) -> str:
-        """As in "the next month", or "the next month and the 11 such periods after it"."""
+        """As in "the next month", which may go on "and the 11 such periods after it"."""
         horizon = self.walk.describe_horizon()
         further = self.periods_ahead - 1
         if not further:
             return horizon
         periods = "one" if further == 1 else f"{further:,} such periods"
-        return f"{horizon} and the {periods} after it"
+        return f"{horizon} and the {periods} after it, with a new fit for each"
 
     def describe_model(self) -> str:
-        if self.periods_ahead == 1:
-            return "the model fitted to all the rows"
-        return "the model refitted for each period"
+        return "the model fitted to all the rows" if self.periods_ahead == 1 else "the model"
 
 
 class Future(Forward):

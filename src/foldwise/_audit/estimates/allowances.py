@@ -12,6 +12,7 @@ from foldwise._audit.designs.base import Mismatch
 from foldwise._audit.estimates.figures import Allowance, Reason
 from foldwise._audit.estimates.findings import Findings
 from foldwise._audit.estimates.long_tail import long_tail
+from foldwise._audit.estimates.no_mistakes import no_mistakes
 from foldwise._inference.learning_curve import steps_to_final_fit
 
 
@@ -21,6 +22,7 @@ def allowances(findings: Findings) -> tuple[Allowance, ...]:
         _below_chance,
         wide_table,
         long_tail,
+        no_mistakes,
         _few_units,
         _unmatched_places,
     )

@@ -22,6 +22,7 @@ class Reason(Enum):
     LONG_TAIL = auto()
     UNEVEN_UNITS = auto()
     UNEVEN_WEIGHTS = auto()
+    NO_MISTAKES = auto()
     WORST_CASE = auto()
     FEWER_ROWS = auto()
     FEW_UNITS = auto()

@@ -27,6 +27,9 @@ _BECAUSE = {
     Reason.UNEVEN_WEIGHTS: (
         "A few rows have much larger weights than the rest, and heavier ones may be missing"
     ),
+    Reason.NO_MISTAKES: (
+        "No tested row was given the wrong class, and a rare mistake may be missing"
+    ),
     Reason.WORST_CASE: "The largest error can only grow as more rows are met",
     Reason.FEWER_ROWS: "The rows to be predicted may hold no error as large as those tested",
     Reason.FEW_UNITS: "The figure rests on only a handful of independent units",
@@ -66,7 +69,9 @@ def explain_ends(estimates: Estimates, description: Description) -> Iterator[str
         )
 
 
-def explain_gain(estimates: Estimates) -> Iterator[str]:
+def explain_gain(estimates: Estimates, description: Description) -> Iterator[str]:
+    if description.baseline_note:
+        yield description.baseline_note
     if estimates.has_wide_baseline:
         yield (
             "The baseline is unstable, with about as many columns as rows, so the gain’s "

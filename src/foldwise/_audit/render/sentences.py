@@ -20,7 +20,7 @@ def audit_sentence(estimates: Estimates, description: Description) -> str:
         _estimate(estimates, description),
         *explain_ends(estimates, description),
         _gain(estimates, description),
-        *explain_gain(estimates),
+        *explain_gain(estimates, description),
         *description.caveats,
         description.design.limits,
     ]
@@ -58,6 +58,7 @@ def ranking_sentence(
     if standings.winner.gain.low <= 0:
         verdict = "is worse" if winner.gain.high < 0 else "may be no better"
         sentences.append(f"It {verdict} than the baseline, {description.baseline}.")
+        sentences.extend(explain_gain(winner, description))
     return " ".join([*sentences, *description.caveats, design.limits])
 
 
