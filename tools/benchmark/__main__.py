@@ -7,7 +7,7 @@ import numpy as np
 import sklearn
 from threadpoolctl import threadpool_limits
 
-from tools.benchmark import grading, growth, peers, pipelines
+from tools.benchmark import audits, grading, growth, peers, pipelines
 from tools.book import chapter_costs
 
 TABLES = {
@@ -16,6 +16,7 @@ TABLES = {
     "others": peers.report_others,
     "workers": growth.report_workers,
     "audit": growth.report_audit,
+    "costs": audits.report_costs,
     "rows": growth.report_rows,
     "nested": growth.report_nested_memory,
     "splitters": growth.report_splitters,

@@ -41,8 +41,6 @@ class Baseline:
     estimator: Any
     name: str
     """What a sentence calls it."""
-    note: str = ""
-    """Anything more that a reader needs, to judge a gain over it."""
     features: Callable[[Positions], pd.DataFrame] | None = None
     """Given the tested rows, what it takes in place of the model's features, if anything."""
     learns: bool = False

@@ -95,9 +95,9 @@ class Divider:
             return Part(rows=rows, estimate=math.nan, share=0.0, baseline=math.nan)
         bare = Part(
             rows=rows,
-            estimate=self._figure(model),
+            estimate=self._reader.figure(model),
             share=self._share(model),
-            baseline=self._figure(baseline),
+            baseline=self._reader.figure(self.fits.where_compared(baseline)),
         )
         if self._lacks_a_class(model):
             return replace(bare, estimate=math.nan, baseline=math.nan)
@@ -155,12 +155,6 @@ class Divider:
             return None
         own = entries[entries < len(reduced.record.tested)]
         return reduced.changed(lambda record: record.take(own)) if len(own) else None
-
-    def _figure(self, record: Record) -> float:
-        try:
-            return self._reader.read(record).value
-        except ValueError:  # It served for all the rows, so this part is too small for it.
-            return math.nan
 
     def _lacks_a_class(self, record: Record) -> bool:
         """A balanced accuracy of negatives alone would mark the part as the best."""

@@ -38,7 +38,8 @@ class Description:
     weights: str | None
     """The name of any column of weights."""
     baseline: str
-    baseline_note: str
+    rows_compared: int | None
+    """If the baseline needs a previous value, the number of rows that have one."""
     rows: int
     units: int
     """The number of the scarcest thing that the interval treats as independent."""
@@ -79,6 +80,7 @@ def describe(
     limits = [design.limits, *_further_limits(setting, scoring, fits, estimates)]
     # A unit of no weight is in the design, but not in the interval.
     counted = [len(s.units) for s in estimates.scores.sources if isinstance(s, OverUnits)]
+    compared = fits.where_compared(fits.matching)
     return Description(
         question=setting.spec.question,
         refits=setting.design.refits,
@@ -90,7 +92,7 @@ def describe(
         threshold=metric.threshold if metric and metric.cuts(fits.matching.outputs) else None,
         weights=None if table.weights is None else str(table.weights.name),
         baseline=baseline.name,
-        baseline_note=baseline.note,
+        rows_compared=None if fits.compared is None else len(compared.tested),
         rows=len(table.y),
         units=min([*setting.design.units.values(), *counted]),
         seed=setting.spec.seed,
@@ -114,7 +116,8 @@ def _further_limits(
         if reading.splits_compared < splits:
             yield (
                 f"The {scoring.reported.label} compares rows within a test set, and so rests "
-                f"on the {reading.splits_compared:,} of the {splits:,} that hold every class."
+                f"on the {reading.splits_compared:,} of the {splits:,} that hold "
+                f"{reading.requirement}."
             )
     if reader.batch_of_row is not None:
         yield (

@@ -86,7 +86,7 @@ def _in_callers_order(record: Record, setting: Setting) -> Record:
     """So that the run pairs with the caller's columns, and with another audit's run."""
     positions = setting.table.positions.to_numpy()
     tested = positions[record.tested]
-    order = np.lexsort((tested, record.split_numbers))
+    order = np.argsort(record.split_numbers * len(setting.frame) + tested)
     # An empty row is never tested, so any of the targets can fill its place.
     y = np.resize(record.y, len(setting.frame))
     y[positions] = record.y

@@ -19,7 +19,7 @@ from foldwise._engine.held_out import score_splits
 from foldwise._engine.problem import read_problem
 from foldwise._engine.record import Record
 from foldwise._engine.refit import Refitter
-from foldwise._input.arguments import Positions
+from foldwise._input.arguments import Flags, Positions
 from foldwise._input.estimators import is_classification, parameters
 from foldwise._input.features import explain_failure
 from foldwise._input.rows import Rows
@@ -73,6 +73,14 @@ class Fits:
     """What the engine noticed while it fitted the model and the baseline."""
     dealt: Plan | None
     """The matching splits, unless the design's splitter can give them again."""
+    compared: Flags | None = None
+    """The table's rows on which the model is set against the baseline, unless that is all."""
+
+    def where_compared(self, record: Record) -> Record:
+        """The part of one of these records that is for those rows."""
+        if self.compared is None:
+            return record
+        return record.take(np.flatnonzero(self.compared[record.tested]))
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,7 +10,7 @@ from foldwise._input.arguments import Array, Column, Floats, Positions
 from foldwise._input.columns import column_title, first_rows, refuse_missing
 from foldwise._input.quantities import read_quantities
 
-# A mean this many standard errors from zero is taken to have its sign.
+# A mean is clearly positive if it is this many standard errors above zero.
 _CLEAR = 3
 
 
@@ -44,8 +44,8 @@ class GivenClass(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 def class_forecast_by(column: Column, y: Column, positive: Any) -> Any:
     """Which of two classes a column gives the probability of: `positive`, unless clearly not.
 
-    It is the other's if it is clearly higher in that one's rows. If it tells them too little
-    apart for that, it is the other's if it then has a clearly lower Brier score.
+    It is the other's if it then has a clearly lower Brier score. But one that is clearly
+    higher in the positives' rows is theirs, however badly it is calibrated.
     """
     chances = pd.to_numeric(column, errors="coerce").to_numpy(float)
     is_given = np.isfinite(chances)
@@ -54,16 +54,17 @@ def class_forecast_by(column: Column, y: Column, positive: Any) -> Any:
     chances = chances[is_given]
     is_positive = (y == positive).to_numpy(float)[is_given]
     covariation = (chances - chances.mean()) * (is_positive - is_positive.mean())
-    brier_saved = (is_positive - (1 - chances)) ** 2 - (is_positive - chances) ** 2
+    brier_saved = (is_positive - chances) ** 2 - (is_positive - (1 - chances)) ** 2
     # A column that never varies would leave only rounding error in the first.
-    sign = (np.ptp(chances) and _clear_sign(covariation)) or _clear_sign(brier_saved)
-    return y[y != positive].drop_duplicates().item() if sign < 0 else positive
+    follows_positives = np.ptp(chances) > 0 and _is_clearly_positive(covariation)
+    if _is_clearly_positive(brier_saved) and not follows_positives:
+        return y[y != positive].drop_duplicates().item()
+    return positive
 
 
-def _clear_sign(values: Floats) -> float:
-    """The sign of their mean, or zero if chance could have given it."""
+def _is_clearly_positive(values: Floats) -> bool:
     error = values.std() / np.sqrt(len(values))
-    return float(np.sign(values.mean())) if abs(values.mean()) > _CLEAR * error else 0.0
+    return bool(values.mean() > _CLEAR * error)
 
 
 def read_forecast(

@@ -14,15 +14,13 @@ from foldwise._audit.repeaters import LastClass, LastQuantity
 from foldwise._audit.spec import Question
 from foldwise._audit.workings import Workings
 from foldwise._engine.record import Record
-from foldwise._input.arguments import Positions
+from foldwise._input.arguments import Flags, Positions
 from foldwise._input.estimators import is_classification
 from foldwise._input.table import Table
 from foldwise._scoring.measure import Needs
 
-_ONE_STEP_AHEAD = (
-    "That baseline looks only one step ahead, which is easier if the model looks farther. At "
-    "the first time, it takes the model’s predictions."
-)
+# A gain on a smaller share of the rows would say too little of the model.
+_LEAST_COMPARED = 0.25
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,28 +36,18 @@ class _Series:
 def with_harder_baseline(workings: Workings, shared: BaselineRuns) -> Workings:
     """Put the last known value in place of the default constant, if it scores better."""
     setting = workings.setting
-    scoring = workings.scoring
-    fits = workings.fits
     if setting.spec.question is not Question.FUTURE or setting.spec.baseline is not None:
         return workings
     assert setting.table.times is not None
     times, _ = pd.factorize(setting.table.times, sort=True)
 
-    contestants = [(workings.baseline, fits.baseline)]
+    contestants = [workings]
     for series in _series_in(setting.table, times):
-        rival = _last_known(series, times, workings)
-        contestants.append((rival, rerun_baseline(rival, scoring.loss, fits, setting, shared)))
-    reader = reader_for(fits.matching, scoring, setting.design)
-    hardest, record = min(contestants, key=lambda each: _cost(each[1], reader))
-    if hardest is workings.baseline:
-        return workings
-
-    if not setting.design.refits:
-        # The table does not say what came before its first time. The constant would be far
-        # too easy to beat there, so neither side gains.
-        record = record.with_outputs_of(fits.matching, where=times[record.tested] == 0)
-        hardest = replace(hardest, note=_ONE_STEP_AHEAD)
-    return replace(workings, baseline=hardest, fits=replace(fits, baseline=record))
+        rival = _against_last_known(series, times, workings, shared)
+        if rival.fits.compared is None or rival.fits.compared.mean() >= _LEAST_COMPARED:
+            contestants.append(rival)
+    reader = reader_for(workings.fits.matching, workings.scoring, setting.design)
+    return min(contestants, key=lambda each: _cost(each.fits.baseline, reader))
 
 
 def _series_in(table: Table, times: Positions) -> Iterator[_Series]:
@@ -83,15 +71,23 @@ def _series_in(table: Table, times: Positions) -> Iterator[_Series]:
         yield min(candidates, key=lambda series: series.of_row.max())
 
 
-def _last_known(series: _Series, times: Positions, workings: Workings) -> Baseline:
-    """A finished model has no training rows here, so its rival repeats the previous time."""
-    table = workings.setting.table
-    if workings.setting.design.refits:
+def _against_last_known(
+    series: _Series, times: Positions, workings: Workings, shared: BaselineRuns
+) -> Workings:
+    """The same audit, with each series' last known value as its baseline.
+
+    A finished model has no training rows here, so its rival repeats the previous time. The
+    table does not say what came before a first row, so the two are not compared on that.
+    """
+    setting = workings.setting
+    table = setting.table
+    if setting.design.refits:
         when = "last known"
         filed_under, looks_up = series.of_row, series.of_row
+        compared = None
     else:
         when = "previous"
-        filed_under, looks_up = _own_and_previous(series.of_row, times, table)
+        filed_under, looks_up, compared = _own_and_previous(series.of_row, times, table)
     features = pd.DataFrame(
         {"filed_under": filed_under, "time": times, "looks_up": looks_up}, index=table.y.index
     )
@@ -103,24 +99,28 @@ def _last_known(series: _Series, times: Positions, workings: Workings) -> Baseli
         what = f"{when} {'class' if of_classes else 'value'}"
     kind = LastClass if of_classes else LastQuantity
     n_keys = int(max(filed_under.max(), looks_up.max())) + 1
-    return Baseline(
+    rival = Baseline(
         estimator=kind(workings.baseline.estimator, n_keys=n_keys),
         name=f"repeating {series.whose} {what}{series.of_what}",
         features=lambda tested: features,
     )
+    record = rerun_baseline(rival, workings.scoring.loss, workings.fits, setting, shared)
+    fits = replace(workings.fits, baseline=record, compared=compared)
+    return replace(workings, baseline=rival, fits=fits)
 
 
 def _own_and_previous(
     series: Positions, times: Positions, table: Table
-) -> tuple[Positions, Positions]:
-    """A key for each row's visit, and for the one before. A first visit gets an unused key."""
+) -> tuple[Positions, Positions, Flags]:
+    """Keys for each row's visit and for the one before, and whether there is one before."""
     visits = _visits(series, times)
     counts = slice(None) if table.weights is None else table.weights.to_numpy() > 0
     known, first_rows = np.unique(visits[counts], return_index=True)
     series_of_visit = series[counts][first_rows]
     own = known.searchsorted(visits)
     has_previous = (own > 0) & (series_of_visit[own - 1] == series)
-    return own, np.where(has_previous, own - 1, len(known))
+    unused_key = len(known)
+    return own, np.where(has_previous, own - 1, unused_key), has_previous
 
 
 def _visits(series: Positions, times: Positions) -> Positions:

@@ -103,7 +103,7 @@ def rescore(workings: Workings, metric: Any, *, positive: Any, threshold: Any) -
         baseline = source.baseline
     if spec.baseline_estimator is None or baseline.predicts_mean:
         record = rerun_baseline(baseline, scoring.loss, fits, setting, shared={})
-        fits = replace(fits, baseline=record)
+        fits = replace(fits, baseline=record, compared=None)
     rescored = replace(
         source, setting=setting, scoring=scoring, baseline=baseline, fits=fits, source=fitted
     )

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from foldwise._input.arguments import Array, Flags, Floats, Positions
+from foldwise._input.arguments import Array, Floats, Positions
 from foldwise._scoring.binding import BoundMetric, MetricInputs
 from foldwise._scoring.fingerprint import LossFingerprint
 from foldwise._scoring.measure import Output
@@ -110,25 +110,6 @@ class Record:
             weights=None if self.weights is None else self.weights[entries],
             answers=None if self.answers is None else self.answers[entries],
             scores=None if self.scores is None else self.scores[entries],
-        )
-
-    def with_outputs_of(self, other: Self, *, where: Flags) -> Self:
-        """With some entries from another model's record, of the same splits and loss."""
-        answers = None
-        if self.answers is not None or other.answers is not None:
-            classes = tuple(np.unique(self.y).tolist())
-            own, others = self.outputs.predicted(classes), other.outputs.predicted(classes)
-            answers = np.where(where, others, own)
-        scores = self.scores
-        if self.scores is not None and other.scores is not None:
-            scores = self.scores.copy()
-            scores[where] = other.scores[where]
-        return replace(
-            self,
-            predictions=np.where(where, other.predictions, self.predictions),
-            losses=np.where(where, other.losses, self.losses),
-            answers=answers,
-            scores=scores,
         )
 
     def with_mean_scores(self) -> Self:

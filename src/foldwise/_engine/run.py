@@ -173,7 +173,7 @@ class Run:
         starts = sizes.cumsum() - sizes
         differs_from_first = inputs.y != inputs.y[starts].repeat(sizes)
         of_one_class = np.count_nonzero(~np.logical_or.reduceat(differs_from_first, starts))
-        if of_one_class > len(sizes) / 2 and ranks_rows(inputs):
+        if of_one_class > len(sizes) / 2 and inputs.is_of_classes and ranks_rows(inputs):
             raise ValueError(
                 f"{of_one_class:,} of the {len(sizes):,} test sets hold only one class, so a "
                 f"pooled {inputs.metric.label} would rank one model's scores against "

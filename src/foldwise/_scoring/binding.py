@@ -39,6 +39,11 @@ class MetricInputs:
     are_labels: bool = False
     """Whether the predictions are classes, as opposed to quantities or scores."""
 
+    @property
+    def is_of_classes(self) -> bool:
+        """Whether the target is one of classes. A quantity with two values counts as one."""
+        return self.are_labels or self.predictions.ndim == 2 or len(pd.unique(self.y)) <= 2
+
     def value(self, rows: slice | Flags | None = None) -> float:
         """The metric of all the rows, or of some. NaN if they lack a class that it needs."""
         # Positions are several times as quick to index by as a scattered mask is.

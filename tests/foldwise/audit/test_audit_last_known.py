@@ -171,20 +171,22 @@ def test_a_finished_model_meets_the_previous_value(seed, grouped, weighted):
     counted = frame[frame.w > 0]
     totals = counted.assign(y=counted.y * counted.w).groupby(["shop", "day"]).sum()
     means = (totals.y / totals.w).groupby("shop")
-    constant = np.average(counted.y, weights=counted.w)
-    rows = counted.join(means.shift().fillna(constant).rename("guess"), on=["shop", "day"])
-    rows.loc[rows.day == frame.day.min(), "guess"] = 1000  # What the model predicts.
+    rows = counted.join(means.shift().rename("guess"), on=["shop", "day"]).dropna()
     expected = metrics.root_mean_squared_error(rows.y, rows.guess, sample_weight=rows.w)
     assert report.baseline == pytest.approx(expected)
+    of_model = np.sqrt(np.average((rows.y - 1000) ** 2, weights=rows.w))
+    assert report.gain.estimate == pytest.approx(expected - of_model)
     assert "mean at the previous time," in report.sentence
 
 
 def test_a_finished_model_that_only_repeats_yesterday_has_no_gain():
-    frame = walks(days=60).assign(x=lambda rows: rows.groupby("shop").y.shift()).dropna()
+    """The shops open on different days."""
+    frame = walks(days=60).assign(x=lambda rows: rows.groupby("shop").y.shift())
+    frame = frame[frame.day > 10 * frame.shop]
     identity = LinearRegression().fit(pd.DataFrame({"x": [0, 1]}), [0, 1])
     report = validate(frame, identity)
     assert "repeating each group’s previous value" in report.sentence
-    assert "That baseline looks only one step ahead" in report.sentence
+    assert f"on the {len(frame) - 4} rows that have a previous value" in report.sentence
     assert report.gain.estimate == pytest.approx(0, abs=1e-9)
 
 
@@ -198,7 +200,7 @@ def test_groups_that_appear_once_leave_a_finished_model_the_constant_to_beat():
 def test_a_finished_models_gain_is_covered_with_few_times(days):
     identity = LinearRegression().fit(pd.DataFrame({"x": [0, 1]}), [0, 1])
     # The model's squared error is 0.09, and the previous value's is 2 × 1.09.
-    truth = np.sqrt((0.09 + (days - 1) * 2.18) / days) - 0.3
+    truth = np.sqrt(2.18) - 0.3
 
     def covers(rng):
         x = rng.normal(0, 5, (40, 1)) + rng.normal(size=(40, days))
@@ -212,20 +214,34 @@ def test_a_finished_models_gain_is_covered_with_few_times(days):
     ("model", "metric"),
     [(LogisticRegression(), "auc"), (LinearSVC(), "auc"), (LogisticRegression(), "f1_macro")],
 )
-def test_at_the_first_time_a_finished_classifier_gains_nothing(model, metric):
-    frame = STATES.assign(y=STATES.y.mask(STATES.shop % 2 == 0, "on"))
-    frame["x"] = np.random.default_rng(0).normal(frame.y == "on")
+def test_a_finished_classifier_that_repeats_the_previous_class_gains_nothing(model, metric):
+    frame = STATES.assign(x=STATES.y.eq("on").groupby(STATES.shop).shift()).dropna()
+    frame["x"] = frame.x.astype(float)
     report = validate(frame, model.fit(frame[["x"]], frame.y), metric=metric)
     assert "previous class" in report.sentence
-    first = report.by("day").iloc[0]
-    assert first.baseline == first.estimate
+    assert report.gain.estimate == pytest.approx(0)
+
+
+def test_the_first_time_has_no_gain_and_a_lone_later_one_no_limits_to_it():
+    report = validate(walks(shops=8, days=2))
+    parts = report.by("day")
+    assert parts.loc[0, ["baseline", "gain", "gain_low", "gain_high"]].isna().all()
+    assert parts.gain[1] == pytest.approx(report.gain.estimate)
+    assert (report.gain.low, report.gain.high) == (-np.inf, np.inf)
+    assert "nan" not in str(report)
+
+
+def test_another_metric_of_a_finished_model_is_as_a_fresh_audit():
+    report = validate(walks())
+    assert (
+        report.with_metric("absolute").sentence == validate(walks(), loss="absolute").sentence
+    )
 
 
 def test_a_finished_classifier_meets_the_previous_class():
     finished = DummyClassifier().fit([[0], [0]], ["off", "on"])
     shops_that_change = (STATES.groupby("shop").y.nunique() == 2).sum()
-    # On the first day every shop is off, as the model says.
-    assert validate(STATES, finished).baseline == shops_that_change / len(STATES)
+    assert validate(STATES, finished).baseline == shops_that_change / (STATES.day > 0).sum()
 
 
 def test_a_finished_model_keeps_the_constant_where_the_past_is_no_help():

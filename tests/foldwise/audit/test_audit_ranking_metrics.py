@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import special
+from scipy import special, stats
 from sklearn import metrics
 from sklearn.dummy import DummyClassifier
+from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import LeaveOneOut
 from sklearn.naive_bayes import GaussianNB
 
@@ -96,3 +97,37 @@ def test_folds_of_one_row_are_not_pooled(classes, metric):
     with pytest.raises(ValueError, match="would rank one model's scores against another's"):
         run.metric(metric)
     assert run.metric("neg_log_loss") == pytest.approx(run.risk)
+
+
+def claims(metric):
+    rows = seasons(2)
+    rows["y"] = np.random.default_rng(0).gamma(2, np.exp(rows.season))
+    question = {"predict": "future", "time": "month", "horizon": 1, "metric": metric, "rng": 0}
+    features = ["season", "noise"]
+    return fw.audit(LinearRegression(), rows, target="y", features=features, **question)
+
+
+def test_a_lift_of_amounts_is_the_mean_of_the_periods_own_too():
+    report = claims(lift)
+    periods = report.run.predictions.groupby("fold")
+    own = [lift(rows.y, rows.prediction.to_numpy()) for _, rows in periods]
+    assert report.estimate == pytest.approx(np.mean(own))
+    assert report.run.metric(lift) > 1.5 * report.estimate
+
+
+@pytest.mark.parametrize(
+    "metric", [metrics.median_absolute_error, lambda y, p: np.mean(abs(y - p) < 0.1 * y)]
+)
+def test_a_metric_that_judges_each_amount_alone_is_pooled(metric):
+    report = claims(metric)
+    assert report.estimate == pytest.approx(report.run.metric(metric))
+
+
+def test_a_baseline_with_no_rank_correlation_is_said_to_have_none():
+    def spearman(y, chance):
+        return stats.spearmanr(y, chance).statistic
+
+    report = forecast(seasons(2), spearman)
+    assert "has no spearman on these rows, so there is no gain to report." in report.sentence
+    assert np.isnan(report.gain.estimate)
+    assert "nan" not in str(report)

@@ -135,3 +135,21 @@ def test_a_column_that_ranks_well_keeps_its_class_however_high_it_runs():
 def test_a_finished_model_is_not_said_to_be_fitted_with_the_copies():
     sentence = validate(pd.concat([SAMPLE, SAMPLE[:50]])).sentence
     assert "50 rows are copies of others, and were not scored again." in sentence
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_column_that_runs_backwards_by_the_chance_of_a_few_groups_keeps_its_class(seed):
+    rng = np.random.default_rng(seed)
+    site = np.arange(20).repeat(100)
+    risk = np.sort(rng.uniform(0, 0.3, 20))
+    rows = pd.DataFrame({"x": 0.0, "p": np.linspace(0.18, 0.08, 20)[site]})
+    rows["y"] = (rng.random(len(rows)) < risk[site]).astype(int)
+    report = validate(rows, baseline="p", loss="brier")
+    assert report.baseline == pytest.approx(metrics.brier_score_loss(rows.y, rows.p))
+
+
+def test_whole_groups_may_hold_the_mistakes_that_a_sample_lacks():
+    rows = SAMPLE.assign(y=(SAMPLE.x > 0).astype(int), site=np.arange(len(SAMPLE)) % 20)
+    certain = DecisionTreeClassifier().fit(rows[["x"]], rows.y)
+    report = validate(rows, certain, predict="new_groups", group="site", loss="brier")
+    assert report.interval.high == pytest.approx(stats.binomtest(0, 20).proportion_ci().high)

@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
-import pandas as pd
 
 from foldwise._audit.estimates.figures import Allowance, Reason
 from foldwise._audit.estimates.findings import Findings
 from foldwise._audit.estimates.reading import MeanLoss
+from foldwise._audit.estimates.shapes import count_trials
 from foldwise._input.arguments import Floats, Positions
 from foldwise._scoring.measure import Output
 
@@ -27,9 +27,9 @@ def no_mistakes(findings: Findings) -> Iterator[Allowance]:
         return
     assert isinstance(baseline, MeanLoss)
 
-    rows = len(pd.unique(model.record.tested[model.weights > 0]))
+    units = count_trials(model, None, findings.design).if_unknown
     tail = (1 - findings.interval.level) / 2
-    missed = 1 - tail ** (1 / rows)
+    missed = 1 - tail ** (1 / units)
     rise = missed * _cost_of_a_mistake(model)
     reach = model.value + rise - findings.interval.high
     if reach <= 0:

@@ -12,6 +12,7 @@ from foldwise._audit.estimates.reading import (
     MetricWithinSplits,
     PooledMetric,
     Reading,
+    weights_of,
 )
 from foldwise._audit.scoring import Scoring
 from foldwise._engine.record import Record
@@ -54,6 +55,15 @@ class Reader:
         splits = self.split_of_row[record.tested]
         return MetricWithinSplits(record=record, rows=rows, splits=splits)
 
+    def figure(self, record: Record) -> float:
+        """The figure of a part of a run, or NaN if that part is too small to have one."""
+        if not weights_of(record).any():
+            return math.nan
+        try:
+            return self.read(record).value
+        except ValueError:
+            return math.nan
+
 
 def reader_for(matching: Record, scoring: Scoring, design: Design) -> Reader:
     """In a walk forward, a metric gets no credit for telling one time from another.
@@ -64,11 +74,13 @@ def reader_for(matching: Record, scoring: Scoring, design: Design) -> Reader:
     if design.period_starts is None or scoring.metric is None:
         return Reader(scoring=scoring)
     rows = matching.metric_inputs(scoring.metric)
-    if _is_of_numbers(matching.output, rows):
+    ranks = ranks_rows(rows)
+    # Quantities need no rows of the same period, which a single series would lack.
+    if _is_of_numbers(matching.output, rows) and not (ranks and rows.is_of_classes):
         batches = design.batch_of_loss(matching)
         if _is_relative_to_the_mean(rows, _mean_of_batch(rows, batches)):
             return Reader(scoring=scoring, batch_of_row=_by_row(batches, matching))
-    if ranks_rows(rows):
+    if ranks:
         return Reader(scoring=scoring, split_of_row=_by_row(matching.split_numbers, matching))
     return Reader(scoring=scoring)
 

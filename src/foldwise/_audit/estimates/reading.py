@@ -118,7 +118,8 @@ class MetricWithinSplits(PooledMetric):
     """A metric that ranks rows, averaged over splits so that only a split's own are compared.
 
     Pooled over periods, it would credit a model for knowing which periods are the risky ones.
-    Each split counts in proportion to its rows of the class that is scarcest there.
+    Each split counts in proportion to its rows of the class that is scarcest there, or to all
+    of its rows if the target is a quantity.
     """
 
     splits: Positions
@@ -133,6 +134,11 @@ class MetricWithinSplits(PooledMetric):
     @property
     def splits_compared(self) -> int:
         return len(self._parts)
+
+    @property
+    def requirement(self) -> str:
+        """What a split must hold, to be compared."""
+        return "every class" if self.rows.is_of_classes else "two different targets"
 
     @cached_property
     def weights(self) -> Floats:
@@ -160,7 +166,7 @@ class MetricWithinSplits(PooledMetric):
 
     @cached_property
     def _parts(self) -> list["_Part"]:
-        """The splits that hold every class."""
+        """The splits that have rows to compare."""
         parts = (self._part_of(entries) for entries in entries_of_each(self.splits))
         return [part for part in parts if part.size]
 
@@ -174,14 +180,17 @@ class MetricWithinSplits(PooledMetric):
 
     def _part_of(self, entries: Positions) -> "_Part":
         own = PooledMetric(record=self.record.take(entries), rows=self.rows.take(entries))
-        classes, labels = self._classes
-        size = np.bincount(classes[entries], own.weights, len(labels)).min()
+        if self._labels is not None:
+            size = min(own.weights[own.rows.y == label].sum() for label in self._labels)
+        else:
+            varies = len(pd.unique(own.rows.y[own.weights > 0])) > 1
+            size = own.weights.sum() if varies else 0
         return _Part(entries=entries, metric=own, size=float(size))
 
     @cached_property
-    def _classes(self) -> tuple[Positions, Array]:
-        classes, labels = pd.factorize(self.rows.y)
-        return classes, labels
+    def _labels(self) -> Array | None:
+        """The target's classes, or None for a quantity."""
+        return np.asarray(pd.unique(self.rows.y)) if self.rows.is_of_classes else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -189,7 +198,7 @@ class _Part:
     entries: Positions
     metric: PooledMetric
     size: float
-    """The weight of its scarcest class."""
+    """The weight of its scarcest class or, for a quantity that varies, of all its rows."""
 
 
 Reading = MeanLoss | PooledMetric

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from foldwise._audit.designs.base import Undefined
+from foldwise._audit.designs.base import TooFewUnits, Undefined
 from foldwise._audit.estimates.allowances import allowances
 from foldwise._audit.estimates.figures import Allowance, Estimates
 from foldwise._audit.estimates.findings import Findings
 from foldwise._audit.estimates.gain import gain_over_baseline
 from foldwise._audit.estimates.long_tail import feels_rare_errors
 from foldwise._audit.estimates.reader import Reader, reader_for
-from foldwise._audit.estimates.reading import MeanLoss, MetricWithinSplits, Reading
+from foldwise._audit.estimates.reading import MeanLoss, MetricWithinSplits, Reading, weights_of
 from foldwise._audit.estimates.scores import conditions_of, gather, read_baseline, read_model
 from foldwise._audit.estimates.shapes import Scale, shaped_interval
 from foldwise._audit.fits import Fits
@@ -29,12 +29,37 @@ _NOTABLE = 0.25
 def estimate(
     fits: Fits, scoring: Scoring, setting: Setting, reader: Reader | None = None
 ) -> Estimates:
-    """These steps serve a mean loss and any metric. A part passes its audit's `reader`."""
+    """The model's figure, and its gain where it is compared. A part passes its `reader`."""
+    reader = reader or reader_for(fits.matching, scoring, setting.design)
+    whole = _estimate(fits, scoring, setting, reader)
+    if fits.compared is None:
+        return whole
+    model = fits.where_compared(fits.matching)
+    baseline = fits.where_compared(fits.baseline)
+    if not weights_of(model).any():
+        return _with_open_gain(whole, math.nan, math.nan)
+    try:
+        narrowed = replace(fits, matching=model, random=model, baseline=baseline)
+        part = _estimate(narrowed, scoring, setting, reader)
+    except (TooFewUnits, Undefined):
+        return _with_open_gain(whole, reader.figure(model), reader.figure(baseline))
+    return replace(whole, baseline=part.baseline, gain=part.gain)
+
+
+def _with_open_gain(whole: Estimates, model: float, baseline: float) -> Estimates:
+    """Too few times were compared to show how much the gain varies."""
+    gain = baseline - model if whole.lower_is_better else model - baseline
+    largest = whole.bounds.high - whole.bounds.low if math.isfinite(gain) else math.nan
+    interval = replace(whole.gain, estimate=gain, low=-largest, high=largest, se=math.inf)
+    return replace(whole, baseline=baseline, gain=interval)
+
+
+def _estimate(fits: Fits, scoring: Scoring, setting: Setting, reader: Reader) -> Estimates:
+    """These steps serve a mean loss and any metric."""
     design = setting.design
     level = setting.spec.level
 
     # 1. The figures, and each row's influence on them.
-    reader = reader or reader_for(fits.matching, scoring, design)
     model = read_model(fits, reader)
     baseline = read_baseline(fits, reader, model)
     _require_value(model.whole, scoring)
@@ -86,8 +111,8 @@ def _require_value(reading: Reading, scoring: Scoring) -> None:
     name = scoring.reported.name
     if isinstance(reading, MetricWithinSplits) and not reading.splits_compared:
         raise Undefined(
-            f"{name} compares rows within a test period, and none holds every class. Use a "
-            "longer horizon, or a loss such as 'brier'."
+            f"{name} compares rows within a test period, and none holds "
+            f"{reading.requirement}. Use a longer horizon, or a loss."
         )
     if not math.isfinite(reading.value):
         raise Undefined(

@@ -70,8 +70,11 @@ def explain_ends(estimates: Estimates, description: Description) -> Iterator[str
 
 
 def explain_gain(estimates: Estimates, description: Description) -> Iterator[str]:
-    if description.baseline_note:
-        yield description.baseline_note
+    if description.rows_compared is not None:
+        yield (
+            f"That comparison is on the {description.rows_compared:,} rows that have a "
+            "previous value, and is hard on a model that looks more than one step ahead."
+        )
     if estimates.has_wide_baseline:
         yield (
             "The baseline is unstable, with about as many columns as rows, so the gain’s "

@@ -1,5 +1,6 @@
 """The finding of an audit or of a ranking, worded for a report."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -94,6 +95,11 @@ def _estimate(estimates: Estimates, description: Description) -> str:
 def _gain(estimates: Estimates, description: Description) -> str:
     gain = estimates.gain
     style = description.style_beside(estimates.matching)
+    if math.isnan(estimates.baseline):
+        return (
+            f"The baseline, {description.baseline}, has no {description.measure} on these "
+            "rows, so there is no gain to report."
+        )
     verdict = ""
     if gain.high < 0:
         verdict = " The model is worse than the baseline."
