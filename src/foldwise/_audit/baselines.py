@@ -12,6 +12,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.dummy import DummyClassifier, DummyRegressor
 
+from foldwise._audit.best_class import OneClass, best_class
 from foldwise._audit.finished import Finished, thawed
 from foldwise._audit.forecasts import (
     GivenClass,
@@ -45,6 +46,8 @@ class Baseline:
     """Given the tested rows, what it takes in place of the model's features, if anything."""
     learns: bool = False
     """Whether it is fitted to the features, and so may be as unstable as the model."""
+    is_of_probabilities: bool = False
+    """Whether it is a column that holds the probability of one class."""
     picks_a_class: bool = False
     """Whether it gives every row the one class that does best on its training rows."""
 
@@ -73,6 +76,10 @@ def choose_baseline(model: Any, scoring: Scoring, setting: Setting) -> Baseline:
             picks_a_class=strategy == "most_frequent"
             or (strategy == "prior" and counts_classes),
         )
+    label = best_class(model, scoring, setting)
+    if label is not None:
+        classes = np.unique(setting.table.y.to_numpy())
+        return _always_predicting(f"“{label}”", OneClass(label, classes))
     constant = _best_constant(model, scoring)
     return constant if refits else replace(constant, name=f"{constant.name} of these rows")
 
@@ -92,12 +99,16 @@ def _column(name: str, model: Any, scoring: Scoring, setting: Setting) -> Baseli
     if positive is None and classes is not None and len(classes) == 2:
         positive = bind_metric("sensitivity", y=y.to_numpy(), output=Output.LABELS).positive
     title = f"the column “{name}”"
-    if classes is not None and len(classes) == 2 and not column.dropna().isin(classes).all():
+    is_of_probabilities = (
+        classes is not None and len(classes) == 2 and not column.dropna().isin(classes).all()
+    )
+    if is_of_probabilities:
         positive = class_forecast_by(column, y, positive)
         title += f", read as the probability of “{positive}”"
     return Baseline(
         estimator=GivenQuantity() if classes is None else GivenClass(classes),
         name=title,
+        is_of_probabilities=is_of_probabilities,
         features=partial(read_forecast, column, classes=classes, positive=positive),
     )
 

@@ -170,9 +170,7 @@ class Divider:
     def _lacks_predicted_positives(self, record: Record) -> bool:
         """A precision is then 0/0, and a zero would mark the part as the worst."""
         metric = self.scoring.metric
-        if metric is None or not metric.metric.divides_by_predicted_positives:
-            return False
-        return not record.metric_inputs(metric).predictions.any()
+        return metric is not None and record.metric_inputs(metric).lacks_predicted_positives
 
     def _share(self, record: Record) -> float:
         """A metric is not a sum over rows, so no part has a share of it."""

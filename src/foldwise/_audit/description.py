@@ -17,6 +17,7 @@ from foldwise._audit.setting import Setting
 from foldwise._audit.spec import Question
 from foldwise._inference.interval import Interval
 from foldwise._inference.over_units import OverUnits
+from foldwise._scoring.measure import Needs, Output
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,12 +92,36 @@ def describe(
         positive=metric.positive if metric else None,
         threshold=metric.threshold if metric and metric.cuts(fits.matching.outputs) else None,
         weights=None if table.weights is None else str(table.weights.name),
-        baseline=baseline.name,
+        baseline=_name_of(baseline, scoring, fits, setting.spec.threshold),
         rows_compared=None if fits.compared is None else len(compared.tested),
         rows=len(table.y),
         units=min([*setting.design.units.values(), *counted]),
         seed=setting.spec.seed,
     )
+
+
+def _of_splits_compared(reading: MetricWithinSplits, measure: str) -> Iterator[str]:
+    splits = reading.record.test_sizes.size
+    if reading.splits_compared < splits:
+        yield (
+            f"The {measure} compares rows within a test set, and so rests on the "
+            f"{reading.splits_compared:,} of the {splits:,} that hold {reading.requirement}."
+        )
+    if not reading.rows.metric.is_fair_to_ties:
+        yield (
+            f"The {measure} is a mean of the test sets’ own, and small sets can raise it, so "
+            "read it beside the baseline’s."
+        )
+
+
+def _name_of(baseline: Baseline, scoring: Scoring, fits: Fits, threshold: float) -> str:
+    """A model may have a threshold of its own, which a column of probabilities cannot share."""
+    takes_classes = scoring.reported.needs in (Needs.CLASSES, Needs.ANSWERS)
+    if baseline.is_of_probabilities and (
+        takes_classes or fits.baseline.output is Output.LABELS
+    ):
+        return f"{baseline.name} and cut at {threshold:g}"
+    return baseline.name
 
 
 def _further_limits(
@@ -108,17 +133,13 @@ def _further_limits(
     weights = setting.table.weights
     if weights is not None and not weights.all():
         yield f"Only {(weights > 0).sum():,} of the rows have any weight."
+    if scoring.gives_probabilities_unasked:
+        yield f"The {scoring.reported.label} is of the model’s probabilities, not its classes."
     reader = reader_for(fits.matching, scoring, setting.design)
     if reader.split_of_row is not None:
         reading = reader.read(fits.matching)
         assert isinstance(reading, MetricWithinSplits)
-        splits = fits.matching.test_sizes.size
-        if reading.splits_compared < splits:
-            yield (
-                f"The {scoring.reported.label} compares rows within a test set, and so rests "
-                f"on the {reading.splits_compared:,} of the {splits:,} that hold "
-                f"{reading.requirement}."
-            )
+        yield from _of_splits_compared(reading, scoring.reported.label)
     if reader.batch_of_row is not None:
         yield (
             f"The {scoring.reported.label} measures each stretch of time from its own mean, so "

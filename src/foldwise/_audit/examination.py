@@ -27,6 +27,11 @@ from foldwise._audit.workings import Workings
 from foldwise._engine.record import Record
 from foldwise._engine.run import Run
 
+_FOR_A_FUNCTION_OF_CLASSES = (
+    "The metric is given the model's probabilities. If it is a function of predicted classes, "
+    "pass loss='zero_one' too."
+)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Examination:
@@ -50,7 +55,12 @@ def examine(
     require_safe_divisor(scoring, setting)
     require_same_classes(estimator, scoring, setting)
     require_same_classes(setting.spec.baseline_estimator, scoring, setting)
-    return conclude(fit_for_rescoring(estimator, scoring, setting, rng, shared))
+    try:
+        return conclude(fit_for_rescoring(estimator, scoring, setting, rng, shared))
+    except ValueError as error:
+        if scoring.gives_probabilities_unasked:
+            error.add_note(_FOR_A_FUNCTION_OF_CLASSES)
+        raise
 
 
 def conclude(workings: Workings) -> Examination:

@@ -55,7 +55,8 @@ class LastClass(ClassifierMixin, _LastKnown):  # type: ignore[misc]
     """Predicts the classes' shares among the remembered rows, or the commonest."""
 
     def _remember(self, y: Array, latest: Positions, keys: Positions, shares: Floats) -> None:
-        self.classes_ = np.unique(y)
+        # The constant may know of classes that these rows lack.
+        self.classes_ = getattr(self.constant_, "classes_", np.unique(y))
         self.shares_ = sparse.csr_array(
             (shares, (keys, self.classes_.searchsorted(y[latest]))),
             shape=(self.n_keys, len(self.classes_)),

@@ -28,6 +28,13 @@ class Scoring:
         """What the report's figures measure."""
         return self.loss if self.metric is None else self.metric.metric
 
+    @property
+    def gives_probabilities_unasked(self) -> bool:
+        """Whether a function gets probabilities, though it may have been meant for classes."""
+        if self.metric is None or self.metric.metric.needs is not Needs.ANYTHING:
+            return False
+        return self.loss.needs is Needs.PROBABILITIES and len(self.metric.classes) == 2
+
 
 def choose_scoring(estimator: Any, setting: Setting) -> Scoring:
     """The caller's loss and metric, or the default loss, checked against the estimator."""

@@ -114,7 +114,9 @@ class FigureStyle:
         return f"{value:z.{decimals}%}"
 
     def _decimal(self, value: float) -> str:
-        sizes = [abs(self.beside.estimate) / 10, self.beside.width * 10]
+        # An estimate of zero has no digits, so its interval stands for it.
+        typical = abs(self.beside.estimate) or self.beside.width
+        sizes = [typical / 10, self.beside.width * 10]
         smallest = min((size for size in sizes if 0 < size < math.inf), default=1)
         decimals = 1 - math.floor(math.log10(smallest))
         if decimals > _MOST_DECIMALS:

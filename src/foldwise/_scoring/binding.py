@@ -44,6 +44,11 @@ class MetricInputs:
         """Whether the target is one of classes. A quantity with two values counts as one."""
         return self.are_labels or self.predictions.ndim == 2 or len(pd.unique(self.y)) <= 2
 
+    @property
+    def lacks_predicted_positives(self) -> bool:
+        """Whether the metric divides by their number, and there are none."""
+        return self.metric.divides_by_predicted_positives and not self.predictions.any()
+
     def value(self, rows: slice | Flags | None = None) -> float:
         """The metric of all the rows, or of some. NaN if they lack a class that it needs."""
         # Positions are several times as quick to index by as a scattered mask is.

@@ -32,6 +32,8 @@ class Metric(Measure):
     """If it is a share of one true class's rows: 1 for the positives, 0 for the negatives."""
     is_known_to_rank: bool = False
     """Whether it compares the scores of different rows. Any other is tried, to find out."""
+    is_fair_to_ties: bool = False
+    """Whether tied scores get what a random order of them would on average, as in an AUC."""
 
     # The rest are for a metric that comes from one of scikit-learn's scorers.
     follows_predict: bool = False
@@ -91,6 +93,7 @@ _BUILT_IN = (
         function=partial(_one_against_the_rest, metrics.roc_auc_score),
         influence_values=partial(influence.one_against_the_rest, influence.of_auc),
         is_known_to_rank=True,
+        is_fair_to_ties=True,
         needs=Needs.SCORES,
         lower_is_better=False,
         bounds=_ZERO_TO_ONE,
@@ -239,20 +242,22 @@ def _of_scorer(scorer: Scorer) -> Metric:
     pos_label = options.pop("pos_label", None) if scorer.takes_pos_label else None
     if built_in := _same_as_built_in(scorer):
         return replace(built_in, follows_predict=True, pos_label=pos_label)
+    needs = Needs.CLASSES if scorer.is_likelihood_ratio else scorer.needs
     return Metric(
         name=scorer.name,
         label=scorer.name.replace("_", " ") if scorer.name.isidentifier() else "score",
         function=partial(scorer.function, **options),
-        needs=scorer.needs,
+        needs=needs,
         lower_is_better=scorer.lower_is_better,
         bounds=scorer.bounds,
         is_proportion=scorer.bounds == _ZERO_TO_ONE,
         follows_predict=True,
-        takes_labels=scorer.needs is not Needs.ANYTHING,
+        takes_labels=needs not in (Needs.ANYTHING, Needs.CLASSES),
         takes_pos_label=scorer.takes_pos_label,
         pos_label=pos_label,
         influence_values=_formula_for(scorer),
         is_known_to_rank=scorer.function in _RANKINGS,
+        is_fair_to_ties=scorer.function is metrics.roc_auc_score,
         by_guessing=scorer.by_guessing,
         row_losses=scorer.row_losses,
         scores_columns=scorer.scores_columns,

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from foldwise._input.arguments import Floats
+from foldwise._input.arguments import Floats, Positions
 from foldwise._scoring.binding import MetricInputs
 from foldwise._scoring.measure import Needs
 
@@ -22,6 +22,24 @@ def ranks_rows(rows: MetricInputs) -> bool:
     return _ranks_by_chances(rows) if rows.is_of_classes else _ranks_by_quantities(rows)
 
 
+def with_ties_broken(rows: MetricInputs, lots: Positions) -> MetricInputs:
+    """For a metric that ranks rows: their ranks, from 0 to 1, with any ties decided by `lots`.
+
+    In a short list, a random order has a higher average precision than a tie has. Without this,
+    noise would beat a constant.
+    """
+    # A caller's function of several classes may need probabilities that add up to 1.
+    takes_ranks = rows.predictions.ndim == 1 or rows.metric.is_known_to_rank
+    if rows.metric.is_fair_to_ties or not takes_ranks:
+        return rows
+
+    def ranked(scores: Floats) -> Floats:
+        places = np.lexsort((lots, scores)).argsort()
+        return np.asarray((places + 0.5) / len(scores))
+
+    return replace(rows, predictions=np.apply_along_axis(ranked, 0, rows.predictions))
+
+
 def _ranks_by_chances(rows: MetricInputs) -> bool:
     """Pull some probabilities towards a guess.
 
@@ -33,7 +51,9 @@ def _ranks_by_chances(rows: MetricInputs) -> bool:
     is_one_column = rows.predictions.ndim == 1
     n_classes = 2 if is_one_column else rows.predictions.shape[1]
     chances = np.random.default_rng(0).dirichlet(np.ones(n_classes), size=len(classes))
-    pulled = 1 / n_classes + _SHRINKAGE * (chances - 1 / n_classes)
+    # A correlation would ignore an even pull. Only two probabilities keep their sum if cubed.
+    power = 3 if is_one_column else 1
+    pulled = 1 / n_classes + _SHRINKAGE * (chances - 1 / n_classes) ** power
     is_wrong = chances.argmax(axis=1) != classes
     plain, all_pulled, wrong_pulled = (
         _value_with(trial[:, 1] if is_one_column else trial, rows)

@@ -90,13 +90,19 @@ class Scorer:
         return str(getattr(self.function, "__name__", "function"))
 
     @property
+    def is_likelihood_ratio(self) -> bool:
+        """These two take the second class in sorted order as positive, and cannot be told."""
+        return _is_stock(self.function) and self.name.endswith("_likelihood_ratio")
+
+    @property
     def bounds(self) -> Bounds:
         """The range of its values, as far as that is known."""
         if self.function in _SHARES and not _RESCALING_OPTIONS & set(self.options):
             return Bounds(low=0.0, high=1.0)
         if self.function in _CORRELATIONS:
             return Bounds(low=-1.0, high=1.0)
-        if _is_stock(self.function) and _is_named_as_a_loss(self.function):
+        is_loss = _is_stock(self.function) and _is_named_as_a_loss(self.function)
+        if is_loss or self.is_likelihood_ratio:
             return Bounds(low=0.0)
         return Bounds()
 

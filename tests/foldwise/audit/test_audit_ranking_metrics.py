@@ -23,11 +23,11 @@ def seasons(classes):
     return rows.assign(y=is_event * rng.integers(1, classes, len(rows)))
 
 
-def forecast(rows, metric):
+def forecast(rows, metric, model=None):
     question = {"predict": "future", "time": "month", "horizon": 1, "rng": 0}
     features = ["season", "noise"]
     return fw.audit(
-        GaussianNB(), rows, target="y", features=features, metric=metric, **question
+        model or GaussianNB(), rows, target="y", features=features, metric=metric, **question
     )
 
 
@@ -123,11 +123,32 @@ def test_a_metric_that_judges_each_amount_alone_is_pooled(metric):
     assert report.estimate == pytest.approx(report.run.metric(metric))
 
 
-def test_a_baseline_with_no_rank_correlation_is_said_to_have_none():
-    def spearman(y, chance):
-        return stats.spearmanr(y, chance).statistic
+def best_f1(y, chance):
+    precision, recall, _ = metrics.precision_recall_curve(y, chance)
+    return np.max(2 * precision * recall / np.maximum(precision + recall, 1e-12))
 
-    report = forecast(seasons(2), spearman)
-    assert "has no spearman on these rows, so there is no gain to report." in report.sentence
+
+@pytest.mark.parametrize("metric", ["average_precision", best_f1])
+def test_a_constant_scores_as_a_random_order_does_in_periods_with_one_event(metric):
+    """Such an event is equally likely to be at each of the 20 places."""
+    rows = pd.DataFrame({"month": np.arange(80).repeat(20), "season": 0.0})
+    rows["noise"] = np.random.default_rng(0).normal(size=len(rows))
+    rows["y"] = (rows.index % 20 == 0).astype(int)
+    places = np.arange(1, 21)
+    by_place = 1 / places if metric == "average_precision" else 2 / (1 + places)
+    report = forecast(rows, metric, model=DummyClassifier())
+    assert report.baseline == pytest.approx(by_place.mean(), abs=3 * by_place.std() / 40**0.5)
+    assert report.baseline > 2 / 21  # What a tie would score, by either metric, is no more.
+    assert report.gain.estimate == 0
+    assert "is a mean of the test sets’ own" in report.sentence
+
+
+def test_a_baseline_with_no_correlation_is_said_to_have_none():
+    def pearson(y, chance):
+        return stats.pearsonr(y, chance).statistic
+
+    question = {"features": ["season"], "predict": "same_population", "rng": 0}
+    report = fw.audit(GaussianNB(), seasons(2), target="y", metric=pearson, **question)
+    assert "has no pearson on these rows, so there is no gain to report." in report.sentence
     assert np.isnan(report.gain.estimate)
-    assert "nan" not in str(report)
+    assert "nan" not in str(report) + report._repr_html_()

@@ -13,6 +13,7 @@ from foldwise._audit.estimates.figures import Allowance, Reason
 from foldwise._audit.estimates.findings import Findings
 from foldwise._audit.estimates.long_tail import long_tail
 from foldwise._audit.estimates.no_mistakes import no_mistakes
+from foldwise._audit.estimates.reading import PooledMetric
 from foldwise._inference.learning_curve import steps_to_final_fit
 
 
@@ -23,6 +24,7 @@ def allowances(findings: Findings) -> tuple[Allowance, ...]:
         wide_table,
         long_tail,
         no_mistakes,
+        _none_flagged,
         _few_units,
         _unmatched_places,
     )
@@ -106,6 +108,13 @@ def wide_table(findings: Findings) -> Iterator[Allowance]:
             continue
         extend = findings.better_by if columns < rows else findings.worse_by
         yield extend(Reason.WIDE_TABLE, correlation ** (-1 / findings.model.whole.power))
+
+
+def _none_flagged(findings: Findings) -> Iterator[Allowance]:
+    """A precision is then 0/0. Any rows that the model does flag may all be positive."""
+    model = findings.model.whole
+    if isinstance(model, PooledMetric) and model.rows.lacks_predicted_positives:
+        yield _open_end(Reason.NONE_FLAGGED, is_better=True)
 
 
 def _few_units(findings: Findings) -> Iterator[Allowance]:

@@ -23,6 +23,7 @@ class Reason(Enum):
     UNEVEN_UNITS = auto()
     UNEVEN_WEIGHTS = auto()
     NO_MISTAKES = auto()
+    NONE_FLAGGED = auto()
     WORST_CASE = auto()
     FEWER_ROWS = auto()
     FEW_UNITS = auto()

@@ -21,7 +21,7 @@ from foldwise._input.arguments import Floats, Positions
 from foldwise._scoring.binding import MetricInputs
 from foldwise._scoring.losses import ABSOLUTE, SQUARED
 from foldwise._scoring.measure import Needs, Output
-from foldwise._scoring.ranks import ranks_rows
+from foldwise._scoring.ranks import ranks_rows, with_ties_broken
 
 # Two values of a metric that agree to this share differ only by its arithmetic.
 _SAME_VALUE = 1e-6
@@ -53,6 +53,9 @@ class Reader:
         if self.split_of_row is None:
             return PooledMetric(record=record, rows=rows)
         splits = self.split_of_row[record.tested]
+        # Every model draws the same lots. The table's own order already follows the seed.
+        lots = np.random.default_rng(0).permutation(len(record.y))
+        rows = with_ties_broken(rows, lots[record.tested])
         return MetricWithinSplits(record=record, rows=rows, splits=splits)
 
     def figure(self, record: Record) -> float:

@@ -35,6 +35,8 @@ def audit_page(estimates: Estimates, description: Description, warnings: Sequenc
     )
     if not description.refits:
         table = table.drop(index="Random CV", columns="Optimism")
+    if math.isnan(estimates.baseline):
+        table = table.drop(index=["Baseline", "Gain"])
     figures = table.to_html(border=0) + _picture(estimates, description)
     return _page(figures, audit_sentence(estimates, description), warnings)
 
@@ -100,6 +102,13 @@ def _picture(estimates: Estimates, description: Description) -> str:
     if not description.refits:
         summary = f"The model’s {words.level(interval)} and the baseline"
         random_mark = random_label = ""
+    baseline_mark = baseline_label = ""
+    if not math.isnan(estimates.baseline):
+        baseline_mark = (
+            f'<path d="M{x(estimates.baseline)} 98l6 6l-6 6l-6 -6z" '
+            'fill="currentColor" opacity="0.6"/>'
+        )
+        baseline_label = _label(x(estimates.baseline), 92, "Baseline")
     parts = [
         f'<svg role="img" aria-label="{summary}" viewBox="0 0 360 142" width="432" '
         'style="display: block; margin: 1em auto; max-width: 100%" '
@@ -113,11 +122,10 @@ def _picture(estimates: Estimates, description: Description) -> str:
         _arrowhead(end, 1) if math.isinf(interval.high) else "",
         f'<rect x="{x(interval.estimate) - 5}" y="61" width="10" height="10" '
         f'fill="{MATCHING.color}"/>',
-        f'<path d="M{x(estimates.baseline)} 98l6 6l-6 6l-6 -6z" '
-        'fill="currentColor" opacity="0.6"/>',
+        baseline_mark,
         random_label,
         _label(x(interval.estimate), 54, description.design.split),
-        _label(x(estimates.baseline), 92, "Baseline"),
+        baseline_label,
         _label(x(0), 139, "0"),
         _label(end, 139, description.style_beside(interval).figure(least + extent)),
         "</svg>",

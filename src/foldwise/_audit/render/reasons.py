@@ -30,6 +30,9 @@ _BECAUSE = {
     Reason.NO_MISTAKES: (
         "No tested row was given the wrong class, and a rare mistake may be missing"
     ),
+    Reason.NONE_FLAGGED: (
+        "At this threshold the model called no row positive, and its figure is really 0/0"
+    ),
     Reason.WORST_CASE: "The largest error can only grow as more rows are met",
     Reason.FEWER_ROWS: "The rows to be predicted may hold no error as large as those tested",
     Reason.FEW_UNITS: "The figure rests on only a handful of independent units",

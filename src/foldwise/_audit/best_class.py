@@ -1,0 +1,74 @@
+"""The constant to beat under a metric of predicted classes. It need not be the commonest."""
+
+import math
+import warnings
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+from foldwise._audit.scoring import Scoring
+from foldwise._audit.setting import Setting
+from foldwise._input.arguments import Array, Floats
+from foldwise._input.estimators import is_classification
+from foldwise._input.table import Table
+from foldwise._scoring.binding import DEFAULT_THRESHOLD, BoundMetric
+from foldwise._scoring.measure import MOST_CLASSES_KEPT, Needs, Output
+from foldwise._scoring.outputs import Outputs
+
+
+def best_class(model: Any, scoring: Scoring, setting: Setting) -> Any:
+    """The class that does best as every row's answer, or None if the usual constant gives it.
+
+    That constant gives the commonest class, unless a threshold cuts the classes' shares.
+    """
+    metric = scoring.metric
+    if metric is None or not is_classification(model) or not _reads_classes(scoring, metric):
+        return None
+    table = setting.table
+    if setting.copies is not None:
+        table = table.take(np.flatnonzero(setting.copies.is_scored))
+    commonest_first = table.y.value_counts().index[:MOST_CLASSES_KEPT].tolist()
+    costs = np.array([_cost(label, metric, table) for label in commonest_first])
+    best = np.flatnonzero(np.isclose(costs, costs.min()))[0]
+    if best == 0 and metric.threshold == DEFAULT_THRESHOLD:
+        return None
+    return commonest_first[best]
+
+
+def _reads_classes(scoring: Scoring, metric: BoundMetric) -> bool:
+    if metric.metric.among is not None:  # A constant would have a perfect sensitivity.
+        return False
+    if metric.metric.needs is Needs.ANYTHING:
+        return not scoring.gives_probabilities_unasked
+    return metric.metric.needs in (Needs.CLASSES, Needs.ANSWERS)
+
+
+def _cost(label: Any, metric: BoundMetric, table: Table) -> float:
+    """The figure for always answering `label`, signed so that lower is better."""
+    y = table.y.to_numpy()
+    answers = np.repeat(y[y == label][:1], len(y))
+    outputs = Outputs(kind=Output.LABELS, predictions=answers, answers=None, scores=None)
+    weights = None if table.weights is None else table.weights.to_numpy()
+    rows = metric.inputs(y, outputs, weights)
+    with warnings.catch_warnings(action="ignore"):  # Of a precision with no positives.
+        cost = rows.value() if rows.lower_is_better() else -rows.value()
+    return cost if math.isfinite(cost) else math.inf
+
+
+class OneClass(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Is certain of `label`, even if its training rows lack that class."""
+
+    def __init__(self, label: Any, classes: Array) -> None:
+        self.label = label
+        self.classes = classes
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        self.classes_ = self.classes
+        return self
+
+    def predict(self, X: Any) -> Array:
+        return np.repeat(self.classes[self.classes == self.label], len(X))
+
+    def predict_proba(self, X: Any) -> Floats:
+        return np.tile(self.classes == self.label, (len(X), 1)).astype(float)
