@@ -12,28 +12,24 @@ from foldwise._audit.setting import Setting
 from foldwise._input.arguments import Array, Floats
 from foldwise._input.estimators import is_classification
 from foldwise._input.table import Table
-from foldwise._scoring.binding import DEFAULT_THRESHOLD, BoundMetric
+from foldwise._scoring.binding import BoundMetric
 from foldwise._scoring.measure import MOST_CLASSES_KEPT, Needs, Output
 from foldwise._scoring.outputs import Outputs
 
 
 def best_class(model: Any, scoring: Scoring, setting: Setting) -> Any:
-    """The class that does best as every row's answer, or None if the usual constant gives it.
-
-    That constant gives the commonest class, unless a threshold cuts the classes' shares.
-    """
+    """The class that does best as every row's answer, or None if the metric favours none."""
     metric = scoring.metric
     if metric is None or not is_classification(model) or not _reads_classes(scoring, metric):
         return None
     table = setting.table
     if setting.copies is not None:
         table = table.take(np.flatnonzero(setting.copies.is_scored))
-    commonest_first = table.y.value_counts().index[:MOST_CLASSES_KEPT].tolist()
+    counts = table.y.value_counts()  # A categorical's include those of no rows.
+    commonest_first = counts[counts > 0].index[:MOST_CLASSES_KEPT].tolist()
     costs = np.array([_cost(label, metric, table) for label in commonest_first])
-    best = np.flatnonzero(np.isclose(costs, costs.min()))[0]
-    if best == 0 and metric.threshold == DEFAULT_THRESHOLD:
-        return None
-    return commonest_first[best]
+    is_best = np.isclose(costs, costs.min(), atol=0)
+    return None if is_best.all() else commonest_first[is_best.argmax()]
 
 
 def _reads_classes(scoring: Scoring, metric: BoundMetric) -> bool:
@@ -52,7 +48,11 @@ def _cost(label: Any, metric: BoundMetric, table: Table) -> float:
     weights = None if table.weights is None else table.weights.to_numpy()
     rows = metric.inputs(y, outputs, weights)
     with warnings.catch_warnings(action="ignore"):  # Of a precision with no positives.
-        cost = rows.value() if rows.lower_is_better() else -rows.value()
+        sign = 1 if rows.lower_is_better() else -1
+        try:
+            cost = sign * rows.value()
+        except (ArithmeticError, ValueError):  # The caller never asked for this constant.
+            return math.inf
     return cost if math.isfinite(cost) else math.inf
 
 

@@ -5,6 +5,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.metrics import roc_auc_score
 
 from foldwise._input.arguments import Array, Column, Floats, Positions
 from foldwise._input.columns import column_title, first_rows, refuse_missing
@@ -12,6 +13,8 @@ from foldwise._input.quantities import read_quantities
 
 # A mean is clearly positive if it is this many standard errors above zero.
 _CLEAR = 3
+# With few groups, a useless forecast can have an AUC well under a half, but seldom this low.
+_BACKWARDS = 0.25
 
 
 class GivenQuantity(RegressorMixin, BaseEstimator):  # type: ignore[misc]
@@ -49,16 +52,22 @@ def class_forecast_by(column: Column, y: Column, positive: Any) -> Any:
     """
     chances = pd.to_numeric(column, errors="coerce").to_numpy(float)
     is_given = np.isfinite(chances)
-    if is_given.sum() < 2:
-        return positive
+    if is_given.sum() < 2 or not pd.Series(chances[is_given]).between(0, 1).all():
+        return positive  # `read_forecast` says what is wrong with it.
     chances = chances[is_given]
     is_positive = (y == positive).to_numpy(float)[is_given]
     covariation = (chances - chances.mean()) * (is_positive - is_positive.mean())
     brier_saved = (is_positive - chances) ** 2 - (is_positive - (1 - chances)) ** 2
     # A column that never varies would leave only rounding error in the first.
-    follows_positives = np.ptp(chances) > 0 and _is_clearly_positive(covariation)
-    if _is_clearly_positive(brier_saved) and not follows_positives:
-        return y[y != positive].drop_duplicates().item()
+    covariation *= np.ptp(chances) > 0
+    other = y[y != positive].drop_duplicates().item()
+    if _is_clearly_positive(brier_saved) and not _is_clearly_positive(covariation):
+        return other
+    if _is_clearly_positive(-covariation) and roc_auc_score(is_positive, chances) < _BACKWARDS:
+        raise ValueError(
+            f"{column_title(column)} is read as the probability of {positive!r}, but is much "
+            f"higher in the rows of {other!r}. If it is for that class, give 1 minus it."
+        )
     return positive
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from foldwise._audit.baselines import Baseline
 from foldwise._audit.estimates.reader import Reader, reader_for
-from foldwise._audit.fits import BaselineRuns, rerun_baseline
+from foldwise._audit.fits import BaselineRuns, Fits, rerun_baseline
 from foldwise._audit.repeaters import LastClass, LastQuantity
 from foldwise._audit.spec import Question
 from foldwise._audit.workings import Workings
@@ -47,7 +47,17 @@ def with_harder_baseline(workings: Workings, shared: BaselineRuns) -> Workings:
         if rival.fits.compared is None or rival.fits.compared.mean() >= _LEAST_COMPARED:
             contestants.append(rival)
     reader = reader_for(workings.fits.matching, workings.scoring, setting.design)
-    return min(contestants, key=lambda each: _cost(each.fits.baseline, reader))
+    if setting.design.refits:
+        return min(contestants, key=lambda each: _cost(each.fits.baseline, reader))
+    # These meet the model on different rows, so the hardest is the one that it gains least on.
+    return min(contestants, key=lambda each: _gain(each.fits, reader))
+
+
+def _gain(fits: Fits, reader: Reader) -> float:
+    of_baseline = _cost(fits.where_compared(fits.baseline), reader)
+    if math.isinf(of_baseline):
+        return math.inf
+    return of_baseline - _cost(fits.where_compared(fits.matching), reader)
 
 
 def _series_in(table: Table, times: Positions) -> Iterator[_Series]:
@@ -148,6 +158,6 @@ def _cost(record: Record, reader: Reader) -> float:
     try:
         reading = reader.read(record)
         cost = reading.value if reading.lower_is_better() else -reading.value
-    except ValueError:  # As a deviance refuses a prediction of zero.
+    except (ArithmeticError, ValueError):  # As a deviance refuses a prediction of zero.
         return math.inf
     return cost if math.isfinite(cost) else math.inf

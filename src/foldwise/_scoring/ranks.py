@@ -65,14 +65,24 @@ def _ranks_by_chances(rows: MetricInputs) -> bool:
 
 
 def _ranks_by_quantities(rows: MetricInputs) -> bool:
-    """It scores any predictions in the right order as perfect, and a reversal otherwise."""
+    """It notices the order of the predictions, and not whether they are far too high or low."""
     y = rows.y.astype(float)
-    _, ranks = np.unique(y, return_inverse=True)
-    beyond_every_target = (1 + np.abs(y).max()) * (2 + ranks)
-    perfect = _value_with(y, rows)
-    in_order = _value_with(beyond_every_target, rows)
-    reversed_order = _value_with(y.max() + y.min() - y, rows)
-    return math.isclose(in_order, perfect) and not math.isclose(reversed_order, perfect)
+    beyond_every_target = 2 * (1 + np.abs(y).max())
+    values = []
+    for order in (y.argsort().argsort(), np.random.default_rng(0).permutation(len(y))):
+        places = order / len(y)
+        in_range, too_high, too_low = (
+            _value_with(predictions, rows)
+            for predictions in (
+                y.min() + np.ptp(y) * places,
+                beyond_every_target * (1 + places**2),
+                beyond_every_target * (places - 2),
+            )
+        )
+        if not (math.isclose(too_high, in_range) and math.isclose(too_low, in_range)):
+            return False
+        values.append(in_range)
+    return not math.isclose(*values)
 
 
 def _value_with(predictions: Floats, rows: MetricInputs) -> float:

@@ -248,3 +248,10 @@ def test_a_finished_model_keeps_the_constant_where_the_past_is_no_help():
     noise = walks().assign(y=np.random.default_rng(0).normal(size=80))
     assert "always predicting the mean of these rows" in validate(noise).sentence
     assert "always predicting" in validate(walks(), predict="future_new_groups").sentence
+
+
+def test_a_finished_model_that_fails_on_first_visits_is_worse_than_the_constant():
+    frame = walks(shops=30, days=3).assign(x=lambda rows: rows.y + 5000 * (rows.day == 0))
+    identity = LinearRegression().fit(pd.DataFrame({"x": [0, 1]}), [0, 1])
+    report = validate(frame, identity)
+    assert report.gain.estimate == pytest.approx(frame.y.std(ddof=0) - 5000 / np.sqrt(3))

@@ -103,3 +103,25 @@ def test_the_best_class_may_be_one_that_the_early_periods_lack():
     scorer = metrics.make_scorer(lambda y, answers: np.mean(np.where(y == answers, 9**y, 0)))
     report = audit(rows, predict="future", time="week", metric=scorer)
     assert report.baseline >= 81 * (rows.union[rows.week >= 5] == 2).mean() - 1e-9
+
+
+@pytest.mark.parametrize(("positives", "weight"), [(300, 3), (272, 1)])
+def test_the_best_class_does_not_depend_on_which_is_commonest(positives, weight):
+    rows = MEN.head(544).assign(union=(np.arange(544) < positives).astype(int))
+    rows["w"] = np.where(rows.union == 1, 1, weight)
+    report = audit(rows, metric="precision", sample_weight="w")
+    assert report.baseline == pytest.approx(np.average(rows.union, weights=rows.w))
+
+
+def test_a_category_with_no_rows_is_no_class():
+    rows = MEN.assign(union=pd.Categorical(MEN.union, categories=[0, 1, 9]))
+    assert audit(rows, metric="f1").sentence == audit(metric="f1").sentence
+
+
+def test_a_constant_that_the_metric_cannot_score_is_passed_over():
+    def negative_predictive_value(y, answers):
+        called_negative = y[answers == 0].tolist()
+        return called_negative.count(0) / len(called_negative)
+
+    report = audit(metric=metrics.make_scorer(negative_predictive_value))
+    assert report.baseline == pytest.approx(1 - MEMBERS)

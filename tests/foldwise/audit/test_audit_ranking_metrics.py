@@ -116,7 +116,14 @@ def test_a_lift_of_amounts_is_the_mean_of_the_periods_own_too():
 
 
 @pytest.mark.parametrize(
-    "metric", [metrics.median_absolute_error, lambda y, p: np.mean(abs(y - p) < 0.1 * y)]
+    "metric",
+    [
+        metrics.median_absolute_error,
+        lambda y, p: np.mean(abs(y - p) < 0.1 * y),
+        metrics.make_scorer(lambda y, p: np.minimum(y, p).sum() / y.sum()),
+        metrics.make_scorer(lambda y, p: np.mean(y > p), greater_is_better=False),
+        metrics.make_scorer(lambda y, p: np.mean(y < p), greater_is_better=False),
+    ],
 )
 def test_a_metric_that_judges_each_amount_alone_is_pooled(metric):
     report = claims(metric)

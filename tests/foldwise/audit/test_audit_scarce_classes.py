@@ -153,3 +153,9 @@ def test_whole_groups_may_hold_the_mistakes_that_a_sample_lacks():
     certain = DecisionTreeClassifier().fit(rows[["x"]], rows.y)
     report = validate(rows, certain, predict="new_groups", group="site", loss="brier")
     assert report.interval.high == pytest.approx(stats.binomtest(0, 20).proportion_ci().high)
+
+
+def test_a_column_that_ranks_backwards_at_the_right_level_is_refused():
+    rows = SAMPLE.assign(p=1 - special.expit(SAMPLE.x + 2))
+    with pytest.raises(ValueError, match=r"much higher in the rows of 0.*give 1 minus it"):
+        validate(rows, baseline="p", metric="auc")
