@@ -5,7 +5,7 @@ import datetime
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from pandas.tseries.offsets import BDay, CustomBusinessDay
 
@@ -70,6 +70,7 @@ each_form = pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
 
 
 @each_form
+@settings(max_examples=settings().max_examples // 3)  # Text is tried against every time zone.
 @given(st.sampled_from(ZONES), st.sampled_from(["2024-03-01", "2024-09-25"]), SPANS)
 def test_days_follow_the_local_calendar(form, zone, start, spans):
     days = pd.date_range(start, periods=50, tz=zone)
