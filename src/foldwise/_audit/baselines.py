@@ -12,7 +12,7 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 from sklearn.dummy import DummyClassifier, DummyRegressor
 
-from foldwise._audit.best_class import OneClass, best_class
+from foldwise._audit.best_class import always_answering, best_class
 from foldwise._audit.finished import Finished, thawed
 from foldwise._audit.forecasts import (
     GivenClass,
@@ -78,8 +78,7 @@ def choose_baseline(model: Any, scoring: Scoring, setting: Setting) -> Baseline:
         )
     label = best_class(model, scoring, setting)
     if label is not None:
-        classes = np.unique(setting.table.y.to_numpy())
-        return _always_predicting(f"“{label}”", OneClass(label, classes))
+        return _always_predicting(f"“{label}”", always_answering(label, model, setting.table))
     constant = _best_constant(model, scoring)
     return constant if refits else replace(constant, name=f"{constant.name} of these rows")
 

@@ -6,11 +6,12 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.dummy import DummyRegressor
 
 from foldwise._audit.scoring import Scoring
 from foldwise._audit.setting import Setting
 from foldwise._input.arguments import Array, Floats
-from foldwise._input.estimators import is_classification
+from foldwise._input.estimators import is_classification, is_regression
 from foldwise._input.table import Table
 from foldwise._scoring.binding import BoundMetric
 from foldwise._scoring.measure import MOST_CLASSES_KEPT, Needs, Output
@@ -20,7 +21,7 @@ from foldwise._scoring.outputs import Outputs
 def best_class(model: Any, scoring: Scoring, setting: Setting) -> Any:
     """The class that does best as every row's answer, or None if the metric favours none."""
     metric = scoring.metric
-    if metric is None or not is_classification(model) or not _reads_classes(scoring, metric):
+    if metric is None or not _reads_classes(model, scoring, metric):
         return None
     table = setting.table
     if setting.copies is not None:
@@ -32,8 +33,19 @@ def best_class(model: Any, scoring: Scoring, setting: Setting) -> Any:
     return None if is_best.all() else commonest_first[is_best.argmax()]
 
 
-def _reads_classes(scoring: Scoring, metric: BoundMetric) -> bool:
-    if metric.metric.among is not None:  # A constant would have a perfect sensitivity.
+def always_answering(label: Any, model: Any, table: Table) -> Any:
+    """An estimator that gives `label` to every row, in the form that `model` gives its own."""
+    if is_classification(model):
+        return OneClass(label, np.unique(table.y.to_numpy()))
+    return DummyRegressor(strategy="constant", constant=float(label))
+
+
+def _reads_classes(model: Any, scoring: Scoring, metric: BoundMetric) -> bool:
+    if metric.metric.rate_within_class is not None:  # A constant could make it perfect.
+        return False
+    if is_regression(model):  # Its numbers are cut into classes only for such as F1.
+        return metric.metric.needs is Needs.CLASSES
+    if not is_classification(model):
         return False
     if metric.metric.needs is Needs.ANYTHING:
         return not scoring.gives_probabilities_unasked

@@ -57,9 +57,9 @@ def class_forecast_by(column: Column, y: Column, positive: Any) -> Any:
     chances = chances[is_given]
     is_positive = (y == positive).to_numpy(float)[is_given]
     covariation = (chances - chances.mean()) * (is_positive - is_positive.mean())
+    if np.ptp(chances) == 0:  # It would hold only rounding error.
+        covariation = np.zeros(len(chances))
     brier_saved = (is_positive - chances) ** 2 - (is_positive - (1 - chances)) ** 2
-    # A column that never varies would leave only rounding error in the first.
-    covariation *= np.ptp(chances) > 0
     other = y[y != positive].drop_duplicates().item()
     if _is_clearly_positive(brier_saved) and not _is_clearly_positive(covariation):
         return other

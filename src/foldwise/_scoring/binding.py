@@ -51,8 +51,11 @@ class MetricInputs:
 
     def value(self, rows: slice | Flags | None = None) -> float:
         """The metric of all the rows, or of some. NaN if they lack a class that it needs."""
-        # Positions are several times as quick to index by as a scattered mask is.
-        chosen = np.flatnonzero(rows) if isinstance(rows, np.ndarray) else rows or slice(None)
+        chosen: slice | Positions
+        if isinstance(rows, np.ndarray):
+            chosen = np.flatnonzero(rows)  # Several times as quick to index by as the mask.
+        else:
+            chosen = slice(None) if rows is None else rows
         y = self.y[chosen]
         if self.classes_needed and len(pd.unique(y)) < self.classes_needed:
             return math.nan
@@ -120,7 +123,7 @@ class BoundMetric:
 
         classes_needed = 0
         if is_indicator and self.metric.compares_two_classes:
-            classes_needed = 2 if self.metric.among is None else 0
+            classes_needed = 2 if self.metric.rate_within_class is None else 0
         elif self.metric.needs in (Needs.SCORES, Needs.PROBABILITIES):
             classes_needed = len(self.classes)
         return MetricInputs(

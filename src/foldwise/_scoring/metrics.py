@@ -28,7 +28,7 @@ class Metric(Measure):
     """Without a formula for them, an audit finds them by resampling."""
     divides_by_predicted_positives: bool = False
     """Whether it rests on few rows when the model seldom predicts the positive class."""
-    among: int | None = None
+    rate_within_class: int | None = None
     """If it is a share of one true class's rows: 1 for the positives, 0 for the negatives."""
     is_known_to_rank: bool = False
     """Whether it compares the scores of different rows. Any other is tried, to find out."""
@@ -85,6 +85,16 @@ def _r2(y: Array, predictions: Array, sample_weight: Floats | None = None) -> fl
     return float(metrics.r2_score(y, predictions, sample_weight=sample_weight))
 
 
+def _likelihood_ratio(
+    y: Array, answers: Array, sample_weight: Floats | None = None, *, is_positive: bool
+) -> float:
+    """As scikit-learn's two scorers give it, but those take no weights."""
+    positive, negative = metrics.class_likelihood_ratios(
+        y, answers, sample_weight=sample_weight, replace_undefined_by=1.0
+    )
+    return float(positive if is_positive else negative)
+
+
 _BUILT_IN = (
     Metric(
         name="auc",
@@ -118,7 +128,7 @@ _BUILT_IN = (
         name="sensitivity",
         label="sensitivity",
         function=partial(metrics.recall_score, zero_division=np.nan),
-        among=1,
+        rate_within_class=1,
         needs=Needs.CLASSES,
         lower_is_better=False,
         bounds=_ZERO_TO_ONE,
@@ -128,7 +138,7 @@ _BUILT_IN = (
         name="specificity",
         label="specificity",
         function=partial(metrics.recall_score, pos_label=0, zero_division=np.nan),
-        among=0,
+        rate_within_class=0,
         needs=Needs.CLASSES,
         lower_is_better=False,
         bounds=_ZERO_TO_ONE,
@@ -242,11 +252,15 @@ def _of_scorer(scorer: Scorer) -> Metric:
     pos_label = options.pop("pos_label", None) if scorer.takes_pos_label else None
     if built_in := _same_as_built_in(scorer):
         return replace(built_in, follows_predict=True, pos_label=pos_label)
-    needs = Needs.CLASSES if scorer.is_likelihood_ratio else scorer.needs
+    function: Callable[..., Any] = partial(scorer.function, **options)
+    needs = scorer.needs
+    if scorer.is_likelihood_ratio:
+        function = partial(_likelihood_ratio, is_positive=scorer.name.startswith("positive"))
+        needs = Needs.CLASSES
     return Metric(
         name=scorer.name,
         label=scorer.name.replace("_", " ") if scorer.name.isidentifier() else "score",
-        function=partial(scorer.function, **options),
+        function=function,
         needs=needs,
         lower_is_better=scorer.lower_is_better,
         bounds=scorer.bounds,

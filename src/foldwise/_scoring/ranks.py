@@ -1,4 +1,4 @@
-"""Telling whether a metric ranks rows against one another, as an AUC or a lift does."""
+"""Metrics that rank rows, as an AUC or a lift does: telling them, and giving them ranks."""
 
 import math
 import warnings
@@ -10,6 +10,7 @@ from foldwise._input.arguments import Floats, Positions
 from foldwise._scoring.binding import MetricInputs
 from foldwise._scoring.measure import Needs
 
+# A probability that is pulled towards a guess keeps at most this share of its distance.
 _SHRINKAGE = 1 / 8
 
 
@@ -68,8 +69,10 @@ def _ranks_by_quantities(rows: MetricInputs) -> bool:
     """It notices the order of the predictions, and not whether they are far too high or low."""
     y = rows.y.astype(float)
     beyond_every_target = 2 * (1 + np.abs(y).max())
+    right_order = y.argsort().argsort()
+    random_order = np.random.default_rng(0).permutation(len(y))
     values = []
-    for order in (y.argsort().argsort(), np.random.default_rng(0).permutation(len(y))):
+    for order in (right_order, random_order):
         places = order / len(y)
         in_range, too_high, too_low = (
             _value_with(predictions, rows)

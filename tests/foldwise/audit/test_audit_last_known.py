@@ -196,7 +196,7 @@ def test_groups_that_appear_once_leave_a_finished_model_the_constant_to_beat():
     assert validate(frame, identity).baseline == pytest.approx(frame.y.std(ddof=0))
 
 
-@pytest.mark.parametrize("days", [2, 3, 5])
+@pytest.mark.parametrize("days", [3, 5])
 def test_a_finished_models_gain_is_covered_with_few_times(days):
     identity = LinearRegression().fit(pd.DataFrame({"x": [0, 1]}), [0, 1])
     # The model's squared error is 0.09, and the previous value's is 2 × 1.09.

@@ -143,8 +143,8 @@ def count_trials(reading: Reading, metric: BoundMetric | None, design: Design) -
         outcomes = [y == label for label in np.unique(y)]
     else:
         outcomes = [y != metric.positive, y == metric.positive]
-        if metric.metric.among is not None:
-            outcomes = [outcomes[metric.metric.among]]
+        if metric.metric.rate_within_class is not None:
+            outcomes = [outcomes[metric.metric.rate_within_class]]
     if metric.metric.divides_by_predicted_positives:
         outcomes.append(reading.rows.predictions == 1)
     fewest = max(1, min(len(np.unique(units[outcome & counts])) for outcome in outcomes))

@@ -49,7 +49,9 @@ def estimate(
 def _with_open_gain(whole: Estimates, model: float, baseline: float) -> Estimates:
     """Too few times were compared to show how much the gain varies."""
     gain = baseline - model if whole.lower_is_better else model - baseline
-    largest = whole.bounds.high - whole.bounds.low if math.isfinite(gain) else math.nan
+    largest = whole.bounds.high - whole.bounds.low
+    if math.isnan(gain):  # No rows were compared at all.
+        largest = math.nan
     interval = replace(whole.gain, estimate=gain, low=-largest, high=largest, se=math.inf)
     return replace(whole, baseline=baseline, gain=interval)
 
